@@ -1,0 +1,127 @@
+use core::time::Duration;
+
+use super::SimulationClock;
+use super::ledger::Ledger;
+use super::limits::Limits;
+use super::planner::Planner;
+use crate::Error;
+use crate::sim::GameClock;
+use crate::source::TimeSource;
+use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
+
+/// Makes a [`SimulationClock`] with other than the default limits.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::{ClockBuilder, ManualSource, TickRate};
+///
+/// // Warp as fast as the machine can step in 8 ms a frame.
+/// let clock = ClockBuilder::new(TickRate::HZ_64)
+///     .max_step_rate(u64::MAX)
+///     .work_budget(Duration::from_millis(8))
+///     .build(ManualSource::new())?;
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a builder does nothing until `build`"]
+pub struct ClockBuilder {
+    rate: TickRate,
+    start_tick: Tick,
+    limits: Limits,
+    smoothing: bool,
+    work_budget: Option<Duration>,
+}
+
+impl ClockBuilder {
+    /// The defaults for `rate`.
+    pub fn new(rate: TickRate) -> Self {
+        let limits = Limits {
+            max_steps: rate.ticks_covering(Duration::from_millis(125)).max(Ticks::new(8)),
+            max_warp_frame: Duration::from_millis(100),
+            max_step_rate: rate.ticks_covering(Duration::from_secs(2)).get().max(122_880),
+        };
+        Self { rate, start_tick: Tick::ZERO, limits, smoothing: false, work_budget: None }
+    }
+
+    /// The tick to start at. The default is 0.
+    pub fn start_tick(self, start_tick: Tick) -> Self {
+        Self { start_tick, ..self }
+    }
+
+    /// The stall guard: the most ticks that a frame runs at 1× and below. The rest is dropped,
+    /// so that a slow frame cannot make the next one slower.
+    ///
+    /// The default is 8, or 125 ms of ticks where that is more, since a 1 kHz simulation would
+    /// otherwise crawl at 60 fps.
+    #[doc(alias = "max_delta")]
+    pub fn max_steps(mut self, max_steps: Ticks) -> Self {
+        self.limits.max_steps = max_steps;
+        self
+    }
+
+    /// The most of a frame's wall time that counts above 1×.
+    ///
+    /// The default is 100 ms, so that a stall under warp does not jump the world years ahead.
+    pub fn max_warp_frame(mut self, max_warp_frame: Duration) -> Self {
+        self.limits.max_warp_frame = max_warp_frame;
+        self
+    }
+
+    /// The step ceiling: the most steps in a wall second above 1×. `u64::MAX` lifts it.
+    ///
+    /// The default is 122,880, which is 1,920× at 64 Hz, or twice the tick rate where that is
+    /// more. It is a rate because a count per frame would turn frame-time noise into speed noise.
+    pub fn max_step_rate(mut self, steps_per_second: u64) -> Self {
+        self.limits.max_step_rate = steps_per_second;
+        self
+    }
+
+    /// Puts a [`FrameSmoother`](crate::FrameSmoother) in front of the accumulator. Off by default.
+    ///
+    /// Where a frame lasts a whole number of ticks, each frame then runs that number. Leave it off
+    /// in a loop that sleeps [until the next tick](SimulationClock::time_until_next_tick).
+    pub fn smoothing(self, smoothing: bool) -> Self {
+        Self { smoothing, ..self }
+    }
+
+    /// The most wall time that [`advance`](SimulationClock::advance) or
+    /// [`advance_by`](SimulationClock::advance_by) may spend stepping. There is none by default.
+    ///
+    /// At least one step runs, and what does not fit is dropped. The source is read after about
+    /// every 64 µs of work, so a frame overruns by at most that or one step. If steps suddenly
+    /// turn dear, it is noticed within 1,024 of them.
+    pub fn work_budget(self, per_frame: Duration) -> Self {
+        Self { work_budget: Some(per_frame), ..self }
+    }
+
+    /// The clock. Its wall time starts at what `source` reads now.
+    ///
+    /// # Errors
+    /// If a limit is zero.
+    pub fn build<S: TimeSource>(self, source: S) -> Result<SimulationClock<S>, Error> {
+        let zeros = [
+            ("max_steps", self.limits.max_steps == Ticks::ZERO),
+            ("max_warp_frame", self.limits.max_warp_frame.is_zero()),
+            ("max_step_rate", self.limits.max_step_rate == 0),
+            ("work_budget", self.work_budget == Some(Duration::ZERO)),
+        ];
+        match zeros.into_iter().find(|(_, is_zero)| *is_zero) {
+            Some((setting, _)) => Err(Error::ZeroLimit { setting }),
+            None => Ok(self.assemble(source)),
+        }
+    }
+
+    pub(crate) fn assemble<S: TimeSource>(self, source: S) -> SimulationClock<S> {
+        let reading = source.now();
+        SimulationClock {
+            source,
+            reading,
+            game: GameClock::at(SimTime::new(self.start_tick, self.rate), 0),
+            planner: Planner::new(self.rate, self.limits, self.smoothing, reading),
+            ledger: Ledger::new(TimeScale::REAL_TIME),
+            origin: self.start_tick,
+            pause_at: None,
+            work_budget: self.work_budget,
+        }
+    }
+}

@@ -1,0 +1,220 @@
+use alloc::collections::VecDeque;
+use core::fmt;
+use core::time::Duration;
+
+use super::SimulationClock;
+use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
+use crate::source::TimeSource;
+use crate::time::{SimTime, Tick, Ticks};
+
+/// Carries events from frames to ticks: each reaches exactly one tick, in the order pushed.
+///
+/// Nothing is lost to a stall, a pause, a halt or a dropped tick: an event whose tick was not run
+/// reaches the next one that is. Order comes first, so an event never overtakes an earlier push,
+/// whatever their timestamps.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::*;
+///
+/// struct Game { jumps: Vec<(u64, f64)> }
+///
+/// impl FixedStepper for Game {
+///     fn step(&mut self, _: &mut Step) {}
+/// }
+///
+/// impl InputHandler<&str> for Game {
+///     fn handle(&mut self, input: Input<&str>, _: &mut Step) {
+///         self.jumps.push((input.tick().get(), input.fraction()));
+///     }
+/// }
+///
+/// let time = ManualSource::new();
+/// let mut clock = SimulationClock::new(time.clone(), TickRate::from_hz(50)?);
+/// let (mut game, mut queue) = (Game { jumps: Vec::new() }, InputQueue::new());
+///
+/// time.advance(Duration::from_millis(40));
+/// queue.push_at(Duration::from_millis(25), "jump")?;
+/// clock.advance(&mut queue.feed(&clock, &mut game));
+/// assert_eq!(game.jumps, [(1, 0.25)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct InputQueue<E> {
+    waiting: VecDeque<Waiting<E>>,
+    limit: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Waiting<E> {
+    /// When it happened, until a frame has covered that time.
+    happened: Option<Duration>,
+    /// `None` stands for the next tick.
+    place: Option<Place>,
+    event: E,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    tick: Tick,
+    billionths: u32,
+}
+
+impl<E> InputQueue<E> {
+    /// A queue with a limit of 4,096 events: half a second of an 8 kHz mouse.
+    pub const fn new() -> Self {
+        Self::with_limit(4096)
+    }
+
+    /// A queue that holds at most `limit` events.
+    pub const fn with_limit(limit: usize) -> Self {
+        Self { waiting: VecDeque::new(), limit }
+    }
+
+    /// Adds an event for the next tick.
+    ///
+    /// # Errors
+    /// Hands the event back if the queue is at its limit.
+    pub fn push(&mut self, event: E) -> Result<(), QueueFull<E>> {
+        self.enqueue(None, event)
+    }
+
+    /// Adds an event for the tick in which it `happened`, as the clock's source tells time.
+    ///
+    /// With [`advance_by`](SimulationClock::advance_by), that time is the source's reading when
+    /// the clock last started or resumed, plus the deltas since. An event from the future waits
+    /// for its time, and holds up those behind it.
+    ///
+    /// # Errors
+    /// Hands the event back if the queue is at its limit.
+    pub fn push_at(&mut self, happened: Duration, event: E) -> Result<(), QueueFull<E>> {
+        self.enqueue(Some(happened), event)
+    }
+
+    /// `world` with this queue's events, to pass to one call that runs ticks on `clock`.
+    ///
+    /// It [`sync`](Self::sync)s, hands each event to the world just before the step of its tick,
+    /// and ends every coast at the next event.
+    pub fn feed<'a, S, W>(
+        &'a mut self,
+        clock: &SimulationClock<S>,
+        world: &'a mut W,
+    ) -> Feed<'a, E, W>
+    where
+        S: TimeSource,
+        W: FixedStepper + InputHandler<E> + ?Sized,
+    {
+        self.sync(clock);
+        Feed { queue: self, world }
+    }
+
+    /// Works out the tick of each timestamp, for a world that holds the queue itself.
+    ///
+    /// Call it just before each frame. Without it, every event reaches the next tick.
+    pub fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
+        let mut earliest = Place { tick: clock.tick(), billionths: 0 };
+        for waiting in &mut self.waiting {
+            // A place in the current tick was found under the scale that the event happened at.
+            let kept = waiting.place.filter(|place| place.tick == clock.tick());
+            let located = waiting.happened.map(|happened| {
+                let (ticks, billionths) = clock.planner.locate(happened);
+                Place { tick: clock.tick() + ticks, billionths }
+            });
+            let has_passed = waiting.happened.is_none_or(|at| clock.planner.has_planned(at));
+            let place = if has_passed { kept.or(located) } else { located };
+            earliest = earliest.max(place.unwrap_or_default());
+            waiting.place = Some(earliest);
+            if has_passed && earliest.tick == clock.tick() {
+                waiting.happened = None;
+            }
+        }
+    }
+
+    /// Takes the next event that is due at or before `now`. Call it in a loop, in each step.
+    pub fn pop_due(&mut self, now: Tick) -> Option<Input<E>> {
+        self.next_due().filter(|due| *due <= now)?;
+        let Waiting { place, event, .. } = self.waiting.pop_front()?;
+        let billionths =
+            place.filter(|place| place.tick == now).map_or(0, |place| place.billionths);
+        Some(Input::within(now, billionths, event))
+    }
+
+    /// When the next event is due, which may have passed. A world coasts at most
+    /// `from.tick().until(due)`.
+    pub fn next_due(&self) -> Option<Tick> {
+        self.waiting.front().map(|waiting| waiting.place.unwrap_or_default().tick)
+    }
+
+    /// How many events wait.
+    pub fn len(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Whether no event waits.
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Drops the waiting events, as for a new game.
+    pub fn clear(&mut self) {
+        self.waiting.clear();
+    }
+
+    fn enqueue(&mut self, happened: Option<Duration>, event: E) -> Result<(), QueueFull<E>> {
+        if self.len() >= self.limit {
+            return Err(QueueFull { event, limit: self.limit });
+        }
+        self.waiting.push_back(Waiting { happened, place: None, event });
+        Ok(())
+    }
+}
+
+impl<E> Default for InputQueue<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// An event that an [`InputQueue`] had no room for.
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the input queue is full, at its limit of {limit} events")]
+#[non_exhaustive]
+pub struct QueueFull<E> {
+    /// The event, handed back.
+    pub event: E,
+    /// The queue's limit.
+    pub limit: usize,
+}
+
+// By hand, so that it is an error whatever the event's type.
+impl<E> fmt::Debug for QueueFull<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueueFull").field("limit", &self.limit).finish_non_exhaustive()
+    }
+}
+
+/// What [`InputQueue::feed`] returns.
+#[derive(Debug)]
+#[must_use = "pass it to the clock, in place of the world"]
+pub struct Feed<'a, E, W: ?Sized> {
+    queue: &'a mut InputQueue<E>,
+    world: &'a mut W,
+}
+
+impl<E, W: FixedStepper + InputHandler<E> + ?Sized> FixedStepper for Feed<'_, E, W> {
+    fn step(&mut self, step: &mut Step) {
+        while let Some(input) = self.queue.pop_due(step.tick()) {
+            self.world.handle(input, step);
+        }
+        self.world.step(step);
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let free = from.tick().until(self.queue.next_due().unwrap_or(Tick::MAX));
+        offer_coast(self.world, from, limit.min(free))
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        self.world.is_ready(tick)
+    }
+}

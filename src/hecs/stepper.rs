@@ -1,0 +1,135 @@
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+use ::hecs::World;
+
+use super::WorldView;
+use crate::sim::{FixedStepper, Input, InputHandler, Step};
+use crate::time::{SimTime, Tick, Ticks};
+
+type System<R> = Box<dyn Fn(&mut World, &mut R, &mut Step) + Send + Sync>;
+type Coast<R> = Box<dyn Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync>;
+type Readiness<R> = Box<dyn Fn(&R, Tick) -> bool + Send + Sync>;
+
+/// A [`FixedStepper`] that owns a hecs world and runs systems on it, in the order they were added.
+///
+/// `R` is the state that is in no entity, such as a [`Scheduler`](crate::Scheduler) or a random
+/// generator. Systems are `Fn`, so that no state hides in them where a save would miss it.
+/// If `R` is an [`InputHandler`], so is the stepper.
+///
+/// See [the module](super) for an example.
+pub struct HecsStepper<R = ()> {
+    state: WorldView<R>,
+    systems: Vec<System<R>>,
+    coast: Option<Coast<R>>,
+    readiness: Option<Readiness<R>>,
+}
+
+impl<R> HecsStepper<R> {
+    /// A stepper with no systems, which never coasts and is always ready.
+    pub fn new(world: World, resources: R) -> Self {
+        Self {
+            state: WorldView { world, resources },
+            systems: Vec::new(),
+            coast: None,
+            readiness: None,
+        }
+    }
+
+    /// Adds a system, to run in every tick after those added before it.
+    #[must_use]
+    pub fn with_system(
+        mut self,
+        system: impl Fn(&mut World, &mut R, &mut Step) + Send + Sync + 'static,
+    ) -> Self {
+        self.systems.push(Box::new(system));
+        self
+    }
+
+    /// Sets how the world coasts. The duties are those of [`FixedStepper::coast`].
+    #[must_use]
+    pub fn with_coast(
+        self,
+        coast: impl Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync + 'static,
+    ) -> Self {
+        Self { coast: Some(Box::new(coast)), ..self }
+    }
+
+    /// Sets when a tick may run, as in [`FixedStepper::is_ready`].
+    #[must_use]
+    pub fn with_readiness(
+        self,
+        is_ready: impl Fn(&R, Tick) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { readiness: Some(Box::new(is_ready)), ..self }
+    }
+
+    /// What to pass to [`SimulationClock::present`](crate::SimulationClock::present).
+    pub fn view(&self) -> &WorldView<R> {
+        &self.state
+    }
+
+    /// The world, for a save or a digest. Give presentation the [`view`](Self::view) instead.
+    pub fn world(&self) -> &World {
+        &self.state.world
+    }
+
+    /// The world, to change between ticks.
+    ///
+    /// For a new game assign a new `World`: `World::clear` keeps archetypes, and with them an
+    /// iteration order that depends on the old game.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.state.world
+    }
+
+    /// The resources.
+    pub fn resources(&self) -> &R {
+        &self.state.resources
+    }
+
+    /// The resources, to change between ticks.
+    pub fn resources_mut(&mut self) -> &mut R {
+        &mut self.state.resources
+    }
+
+    /// The world and the resources, without the systems.
+    pub fn into_parts(self) -> (World, R) {
+        (self.state.world, self.state.resources)
+    }
+}
+
+impl<R> FixedStepper for HecsStepper<R> {
+    fn step(&mut self, step: &mut Step) {
+        let WorldView { world, resources } = &mut self.state;
+        for system in &self.systems {
+            system(world, resources, step);
+        }
+        // Entities that a system reserved would otherwise be missing from a save.
+        world.flush();
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let WorldView { world, resources } = &mut self.state;
+        self.coast.as_ref().map_or(Ticks::ZERO, |coast| coast(world, resources, from, limit))
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        self.readiness.as_ref().is_none_or(|is_ready| is_ready(self.resources(), tick))
+    }
+}
+
+impl<E, R: InputHandler<E>> InputHandler<E> for HecsStepper<R> {
+    fn handle(&mut self, input: Input<E>, step: &mut Step) {
+        self.state.resources.handle(input, step);
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for HecsStepper<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HecsStepper")
+            .field("state", &self.state)
+            .field("systems", &self.systems.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,67 @@
+use core::fmt;
+
+use ::hecs::{Component, ComponentError, Entity, Query, QueryBorrow, QueryShared, Ref, World};
+
+use super::order::by_entity;
+
+/// A world and its resources as presentation sees them, with no way to write.
+///
+/// A plain `&World` would not do, since it still lends components mutably.
+/// [`HecsStepper::view`](super::HecsStepper::view) gives one.
+pub struct WorldView<R = ()> {
+    pub(super) world: World,
+    pub(super) resources: R,
+}
+
+impl<R> WorldView<R> {
+    /// The state that is in no entity.
+    pub fn resources(&self) -> &R {
+        &self.resources
+    }
+
+    /// One entity's `T`.
+    ///
+    /// # Errors
+    /// If there is no such entity, or it has no `T`.
+    pub fn get<T: Component>(&self, entity: Entity) -> Result<Ref<'_, T>, ComponentError> {
+        self.world.get::<&T>(entity)
+    }
+
+    /// A query that only reads, in hecs's own order.
+    pub fn query<Q: ReadOnlyQuery>(&self) -> QueryBorrow<'_, Q> {
+        self.world.query()
+    }
+
+    /// Visits the results of a query in order of [`Entity`], as [`sorted`](super::sorted) does.
+    pub fn for_each_sorted<Q: ReadOnlyQuery>(&self, mut visit: impl FnMut(Entity, Q::Item<'_>)) {
+        for (entity, item) in by_entity(&mut self.world.query::<(Entity, Q)>()) {
+            visit(entity, item);
+        }
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for WorldView<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WorldView")
+            .field("entities", &self.world.len())
+            .field("resources", &self.resources)
+            .finish()
+    }
+}
+
+/// A hecs query with no `&mut` in it. It is implemented for all such, and for nothing else.
+#[diagnostic::on_unimplemented(
+    message = "presentation cannot run the query `{Self}`, because it could write to the world",
+    label = "not a read-only query",
+    note = "query `&T` in place of `&mut T`, and change state in a system"
+)]
+pub trait ReadOnlyQuery: Query + sealed::Sealed {}
+
+#[diagnostic::do_not_recommend]
+impl<Q: Query + QueryShared> ReadOnlyQuery for Q {}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<Q: ::hecs::QueryShared> Sealed for Q {}
+}

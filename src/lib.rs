@@ -1,0 +1,71 @@
+//! The deterministic clock of a game or simulation.
+//!
+//! It turns wall time into fixed ticks, warps time up to 10⁹×, and gives all that draws a frame one
+//! [`PresentationInstant`], so that mixing up tick time and render time does not compile.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tickwarp::{Interpolated, ManualSource, SimulationClock, TickRate, step_fn};
+//!
+//! let time = ManualSource::new(); // a game passes `InstantSource::new()`
+//! let mut clock = SimulationClock::new(time.clone(), TickRate::HZ_60);
+//! let mut x = Interpolated::new(0.0);
+//!
+//! time.advance(Duration::from_millis(75));
+//! clock.advance(&mut step_fn(|step| x.set(step.now(), x.get(step.now()) + 1.0)));
+//! assert_eq!(clock.tick().get(), 4);
+//! assert_eq!(x.sample(clock.render_time()), 3.5);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | run a frame, pause, warp, save | [`SimulationClock`], [`ClockBuilder`] |
+//! | plug in an engine | [`TimeSource`], [`FixedStepper`], [`Presentation`] |
+//! | draw between ticks | [`Interpolated`], [`PresentationInstant`] |
+//! | time gameplay | [`Cooldown`], [`Interval`], [`Scheduler`], [`GameTime`], [`GameClock`] |
+//! | take input, and replay it | [`InputQueue`], [`Recorder`], [`Replay`] |
+//! | find a desync | [`testing`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `InstantSource`. Without it the crate is `no_std`, and needs `alloc`. |
+//! | `serde` | Saved forms for settings, timers, saves and recordings |
+//! | `hecs` | The `hecs` module, for hecs 0.11 |
+//! | `glam` | [`Interpolate`] for the vectors and quaternions of glam 0.34 |
+//! | `mock` | mockall 0.15 mocks of the three traits, in [`testing`] |
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
+
+extern crate alloc;
+
+mod clock;
+mod error;
+#[cfg(feature = "hecs")]
+pub mod hecs;
+mod pacing;
+mod present;
+mod sim;
+mod source;
+pub mod testing;
+mod time;
+
+pub use clock::{
+    ClockBuilder, ClockSave, ClockStatus, Feed, FramePlan, FrameReport, InputQueue, QueueFull,
+    SimulationClock,
+};
+pub use error::Error;
+pub use pacing::FrameSmoother;
+pub use present::{
+    Interpolate, Interpolated, PresentFn, Presentation, PresentationInstant, present_fn,
+};
+pub use sim::{
+    Cooldown, FixedStepper, GameClock, GameTime, Input, InputHandler, Interval, Recorder,
+    Recording, Replay, Scheduler, Step, StepFn, TimerId, step_fn,
+};
+#[cfg(feature = "std")]
+pub use source::InstantSource;
+pub use source::{ManualSource, SourceFn, TimeSource, source_fn};
+pub use time::{SimTime, Slew, Tick, TickRate, Ticks, TimeScale, UniqueStamp};

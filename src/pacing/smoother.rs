@@ -1,0 +1,105 @@
+use core::time::Duration;
+
+/// The most that the output may lead or trail the input, in nanoseconds like all times here.
+const MAX_LAG: i64 = 10_000_000;
+/// A frame this long is a stall and no noise, so it passes as it is.
+const STALL: Duration = Duration::from_millis(100);
+/// Frames in the recent estimate: enough to outvote a hitch, and under half a second at 30 Hz.
+const WINDOW: usize = 12;
+/// Frames in the steady estimate, about a second's worth.
+const STEADY_FRAMES: i64 = 64;
+/// The recent estimate wanders by less than one part in this many while the rate holds.
+const STEADY_WITHIN: i64 = 100;
+/// Time owed is repaid over this many frames, so that the most owed is 0.5% of a 60 Hz frame.
+const REPAY_FRAMES: i64 = 128;
+
+/// Takes the measuring noise out of frame deltas, and conserves time.
+///
+/// What it has given out is always within 10 ms of what it was given. It is not told the refresh
+/// rate, follows a change of display within a second, and passes a stall of 100 ms or more
+/// unchanged. It uses integers and allocates nothing.
+///
+/// [`ClockBuilder::smoothing`](crate::ClockBuilder::smoothing) puts one in a clock.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::FrameSmoother;
+///
+/// let mut smoother = FrameSmoother::new();
+/// let noisy = [15, 17].map(Duration::from_millis).into_iter().cycle();
+/// let last = noisy.take(100).map(|raw| smoother.smooth(raw)).last().unwrap();
+/// assert!(last.abs_diff(Duration::from_millis(16)) < Duration::from_micros(50));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FrameSmoother {
+    previous: Option<i64>,
+    /// Means of neighbouring frames, newest first. A late reading lengthens one frame and
+    /// shortens the next by as much, and the pair cancels that.
+    pairs: [i64; WINDOW],
+    pairs_held: usize,
+    steady: i64,
+    steady_frames: i64,
+    /// Taken in and not yet given out; negative when the output leads.
+    owed: i64,
+}
+
+impl FrameSmoother {
+    /// A smoother that has seen no frame.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The delta to use for a frame that measured `raw`.
+    pub fn smooth(&mut self, raw: Duration) -> Duration {
+        if raw >= STALL {
+            return raw;
+        }
+        let raw = i64::from(raw.subsec_nanos());
+        let recent = self.recent_estimate(raw);
+        let wanted = self.steady_estimate(recent) + self.owed / REPAY_FRAMES;
+        let available = self.owed + raw;
+        let given = wanted.clamp(available - MAX_LAG, available + MAX_LAG).max(0);
+        self.owed = available - given;
+        Duration::from_nanos(given.unsigned_abs())
+    }
+
+    /// The mean of the middle half of the window, which a hitch does not move.
+    fn recent_estimate(&mut self, raw: i64) -> i64 {
+        self.pairs.rotate_right(1);
+        self.pairs[0] = (raw + self.previous.replace(raw).unwrap_or(raw)) / 2;
+        self.pairs_held = WINDOW.min(self.pairs_held + 1);
+
+        let held = self.pairs_held;
+        let mut sorted = self.pairs;
+        sorted[..held].sort_unstable();
+        let trim = held.div_ceil(4).min((held - 1) / 2);
+        let middle = &sorted[trim..held - trim];
+        middle.iter().sum::<i64>() / middle.len() as i64
+    }
+
+    /// A longer mean of the recent estimates, which starts again when the rate changes.
+    fn steady_estimate(&mut self, recent: i64) -> i64 {
+        let holds = (recent - self.steady).abs() <= recent / STEADY_WITHIN;
+        self.steady_frames = if holds { STEADY_FRAMES.min(self.steady_frames + 1) } else { 1 };
+        self.steady += (recent - self.steady) / self.steady_frames;
+        self.steady
+    }
+
+    pub(crate) fn owed_nanos(&self) -> i64 {
+        self.owed
+    }
+
+    /// Gives out `extra` nanoseconds more, unless that leaves more than `allowance` owed either way.
+    pub(crate) fn try_give(&mut self, extra: i64, allowance: i64) -> bool {
+        let affordable = (self.owed - extra).abs() <= allowance.min(MAX_LAG);
+        if affordable {
+            self.owed -= extra;
+        }
+        affordable
+    }
+
+    /// For when the wall time so far is discarded.
+    pub(crate) fn forgive(&mut self) {
+        self.owed = 0;
+    }
+}

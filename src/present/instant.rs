@@ -1,0 +1,150 @@
+use core::cmp::Ordering;
+use core::fmt;
+use core::time::Duration;
+
+use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, Ticks};
+
+/// The moment that a frame shows. All that places something in the frame reads this one value.
+///
+/// It moves smoothly, one tick behind the simulation. It comes only from a clock, gives no tick
+/// back, compares with no [`SimTime`] and cannot be saved, so the two kinds of time cannot be
+/// mixed up.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::{ManualSource, SimulationClock, TickRate, step_fn};
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::from_hz(10)?);
+/// let launch = clock.time();
+/// clock.advance_by(Duration::from_millis(350), &mut step_fn(|_| {}));
+/// assert_eq!(clock.render_time().secs_since(launch), 0.25);
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct PresentationInstant {
+    /// The later of the two states that the frame lies between.
+    reached: SimTime,
+    /// From 0 at the earlier state to 1 at `reached`. Always 1 at tick 0.
+    alpha: f64,
+}
+
+impl PresentationInstant {
+    /// The one definition of render time: `time − (1 − alpha)` ticks, and never before `origin`.
+    #[inline]
+    pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick) -> Self {
+        Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 } }
+    }
+
+    /// Seconds since tick 0.
+    ///
+    /// This grows coarse after long warps. To place things, prefer
+    /// [`secs_since`](Self::secs_since) an epoch; to animate them, [`phase`](Self::phase).
+    #[inline]
+    pub fn as_secs_f64(self) -> f64 {
+        let (passed, fraction) = self.split();
+        passed.rate().secs_in(passed.tick().get() as f64 + fraction)
+    }
+
+    /// Seconds since `epoch`, negative if that is later.
+    ///
+    /// It subtracts in integers first, so it is as fine after years of warp as at the start.
+    #[inline]
+    pub fn secs_since(self, epoch: SimTime) -> f64 {
+        let rate = self.reached.rate();
+        if rate == epoch.rate() {
+            return rate.secs_in(self.ticks_since(epoch.tick()));
+        }
+        let (passed, fraction) = self.split();
+        passed.secs_since(epoch) + rate.secs_in(fraction)
+    }
+
+    /// Seconds after `earlier`, negative if that is later: how far a frame moved the picture.
+    pub fn secs_after(self, earlier: Self) -> f64 {
+        let (passed, fraction) = earlier.split();
+        self.secs_since(passed) - passed.rate().secs_in(fraction)
+    }
+
+    /// Where a pulse that repeats every `period` is: from 0 to below 1, as an `f32` too.
+    ///
+    /// It is as smooth after a month of warp as in the first second. A zero period gives 0.
+    ///
+    /// ```
+    /// # use std::{f64::consts::TAU, time::Duration};
+    /// # let clock = tickwarp::SimulationClock::new(tickwarp::ManualSource::new(), tickwarp::TickRate::HZ_60);
+    /// let at = clock.render_time();
+    /// let glow = 0.5 + 0.5 * (TAU * at.phase(Duration::from_millis(800))).sin();
+    /// assert_eq!(glow, 0.5);
+    /// ```
+    pub fn phase(self, period: Duration) -> f64 {
+        let (passed, fraction) = self.split();
+        let (ticks, seconds) = passed.rate().as_ratio();
+        // In these units both a tick and the period are whole, so the remainder is exact.
+        let tick = u128::from(seconds) * u128::from(BILLION);
+        let period = period.as_nanos() * u128::from(ticks);
+        let Some(into_period) = (u128::from(passed.tick().get()) * tick).checked_rem(period) else {
+            return 0.0;
+        };
+        ((into_period as f64 + fraction * tick as f64) / period as f64 % 1.0).min(JUST_UNDER_ONE)
+    }
+
+    /// Seconds that start again from 0 every `wrap`, for a shader's `f32` time.
+    ///
+    /// Pick a `wrap` that every effect's period divides. An hour keeps 0.25 ms of precision.
+    /// A zero `wrap` gives 0.
+    #[doc(alias = "elapsed_secs_wrapped")]
+    pub fn wrapped_secs_f32(self, wrap: Duration) -> f32 {
+        let secs = (self.phase(wrap) * wrap.as_secs_f64()) as f32;
+        if secs < wrap.as_secs_f32() { secs } else { 0.0 }
+    }
+
+    #[inline]
+    pub(super) fn reached(self) -> Tick {
+        self.reached.tick()
+    }
+
+    #[inline]
+    pub(super) fn alpha(self) -> f64 {
+        self.alpha
+    }
+
+    #[inline]
+    pub(super) fn ticks_since(self, tick: Tick) -> f64 {
+        let (passed, fraction) = self.split();
+        tick.until(passed.tick()).get() as f64 - passed.tick().until(tick).get() as f64 + fraction
+    }
+
+    /// The last tick passed, and the fraction of a tick since, which is below 1.
+    #[inline]
+    fn split(self) -> (SimTime, f64) {
+        if self.alpha < 1.0 { (self.reached - Ticks::ONE, self.alpha) } else { (self.reached, 0.0) }
+    }
+}
+
+impl PartialEq for PresentationInstant {
+    fn eq(&self, other: &Self) -> bool {
+        self.split() == other.split()
+    }
+}
+
+/// Instants from clocks of different rates are unordered.
+impl PartialOrd for PresentationInstant {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        if self.reached.rate() != other.reached.rate() {
+            return None;
+        }
+        self.split().partial_cmp(&other.split())
+    }
+}
+
+impl fmt::Debug for PresentationInstant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PresentationInstant({self})")
+    }
+}
+
+impl fmt::Display for PresentationInstant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_secs_f64().fmt(f)?;
+        f.write_str(" s")
+    }
+}

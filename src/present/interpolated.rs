@@ -1,0 +1,129 @@
+use core::hash::{Hash, Hasher};
+use core::mem;
+
+use super::{Interpolate, PresentationInstant};
+use crate::time::{SimTime, Tick, Ticks};
+
+/// Simulation state that is drawn smoothly between ticks.
+///
+/// The simulation reads and writes it with a [`SimTime`], and a presenter samples it with a
+/// [`PresentationInstant`]. It remembers the tick in which it changed, so there is no copy pass,
+/// and a value at rest costs nothing.
+///
+/// `Clone` keeps the history. Equality, hashing and serde cover the current value alone.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::{Interpolated, ManualSource, SimulationClock, TickRate, step_fn};
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::from_hz(10)?);
+/// let mut x = Interpolated::new(0.0);
+/// clock.advance_by(Duration::from_millis(125), &mut step_fn(|step| x.set(step.now(), 10.0)));
+/// assert_eq!(x.sample(clock.render_time()), 2.5);
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Interpolated<T> {
+    previous: T,
+    current: T,
+    /// The tick that the last change led to. No change leads to tick 0, so that means at rest.
+    reached: Tick,
+}
+
+impl<T> Interpolated<T> {
+    /// A value at rest, so that a new thing never slides in from the origin.
+    pub fn new(value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { previous: value.clone(), current: value, reached: Tick::ZERO }
+    }
+
+    /// The simulation's value.
+    ///
+    /// `now` is proof that the caller is on the simulation's side. It selects nothing: the value
+    /// is always the latest one written.
+    #[inline]
+    pub fn get(&self, now: SimTime) -> &T {
+        let _ = now;
+        &self.current
+    }
+
+    /// Moves to `value` over the tick that leaves `now`. It may be called often in one tick.
+    ///
+    /// Call it in a step. In a coast or between ticks, [`teleport`](Self::teleport).
+    #[inline]
+    pub fn set(&mut self, now: SimTime, value: T) {
+        let reached = now.tick() + Ticks::ONE;
+        let replaced = mem::replace(&mut self.current, value);
+        if self.reached != reached {
+            self.previous = replaced;
+            self.reached = reached;
+        }
+    }
+
+    /// Jumps to `value`, with no streak from where it was.
+    #[inline]
+    pub fn teleport(&mut self, value: T)
+    where
+        T: Clone,
+    {
+        *self = Self::new(value);
+    }
+
+    /// Moves both states alike, so that motion stays smooth across a floating-origin shift or the
+    /// edge of a wrapping world.
+    ///
+    /// ```
+    /// # let now = tickwarp::GameClock::new(tickwarp::TickRate::HZ_60).now();
+    /// let mut x = tickwarp::Interpolated::new(99.0);
+    /// x.set(now, 101.0);
+    /// x.shift(|x| *x -= 100.0); // drawn from -1 to 1, and not back across the world
+    /// assert_eq!(*x.get(now), 1.0);
+    /// ```
+    pub fn shift(&mut self, mut by: impl FnMut(&mut T)) {
+        by(&mut self.previous);
+        by(&mut self.current);
+    }
+
+    /// The value to draw. One that did not change in the last tick is drawn where it is.
+    #[inline]
+    pub fn sample(&self, at: PresentationInstant) -> T
+    where
+        T: Interpolate + Clone,
+    {
+        if self.reached == at.reached() && at.alpha() < 1.0 {
+            self.previous.interpolate(&self.current, at.alpha())
+        } else {
+            self.current.clone()
+        }
+    }
+}
+
+impl<T: PartialEq> PartialEq for Interpolated<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.current == other.current
+    }
+}
+
+impl<T: Eq> Eq for Interpolated<T> {}
+
+impl<T: Hash> Hash for Interpolated<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.current.hash(hasher);
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T: serde::Serialize> serde::Serialize for Interpolated<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.current.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, T: serde::Deserialize<'de> + Clone> serde::Deserialize<'de> for Interpolated<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(Self::new)
+    }
+}

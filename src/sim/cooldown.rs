@@ -1,0 +1,67 @@
+use crate::time::{SimTime, Tick, Ticks};
+
+/// Something that can happen at most once in so many ticks.
+///
+/// It stores when it was triggered and counts nothing down, so it needs no update and is right
+/// across a coast of any length.
+///
+/// ```
+/// use tickwarp::{Cooldown, GameClock, TickRate, Ticks};
+///
+/// let now = GameClock::new(TickRate::HZ_60).now();
+/// let mut gun = Cooldown::new(Ticks::new(6));
+/// assert!(gun.try_trigger(now));
+/// assert!(!gun.try_trigger(now + Ticks::new(5)));
+/// assert!(gun.try_trigger(now + Ticks::new(6)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Cooldown {
+    duration: Ticks,
+    triggered: Option<Tick>,
+}
+
+impl Cooldown {
+    /// A cooldown that is ready. One of zero ticks is always ready.
+    pub const fn new(duration: Ticks) -> Self {
+        Self { duration, triggered: None }
+    }
+
+    /// The wait after each trigger.
+    pub const fn duration(&self) -> Ticks {
+        self.duration
+    }
+
+    /// Whether the wait is over.
+    pub fn is_ready(&self, now: SimTime) -> bool {
+        self.remaining(now) == Ticks::ZERO
+    }
+
+    /// Starts the wait if it is ready, and tells whether it was.
+    pub fn try_trigger(&mut self, now: SimTime) -> bool {
+        let ready = self.is_ready(now);
+        if ready {
+            self.triggered = Some(now.tick());
+        }
+        ready
+    }
+
+    /// The first tick at which it is ready: 0 before any trigger, and at most [`Tick::MAX`].
+    pub fn ready_at(&self) -> Tick {
+        self.triggered.map_or(Tick::ZERO, |tick| tick + self.duration)
+    }
+
+    /// The ticks left to wait.
+    pub fn remaining(&self, now: SimTime) -> Ticks {
+        self.triggered.map_or(Ticks::ZERO, |start| super::remaining(start, self.duration, now))
+    }
+
+    /// From 0 when triggered to 1 when ready. To draw it, use [`progress_at`](Self::progress_at).
+    pub fn progress(&self, now: SimTime) -> f64 {
+        self.progress_by(|start| start.until(now.tick()).get() as f64)
+    }
+
+    pub(crate) fn progress_by(&self, ticks_since: impl FnOnce(Tick) -> f64) -> f64 {
+        self.triggered.map_or(1.0, |start| super::progress(ticks_since(start), self.duration))
+    }
+}

@@ -1,0 +1,51 @@
+//! Checks that several saved forms share.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::Error;
+use crate::time::{BILLION, Ticks};
+
+/// The first field of a saved form. It refuses a later version before the rest is misread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Version<const CURRENT: u32>;
+
+impl<const CURRENT: u32> Serialize for Version<CURRENT> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(CURRENT)
+    }
+}
+
+impl<'de, const CURRENT: u32> Deserialize<'de> for Version<CURRENT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let found = u32::deserialize(deserializer)?;
+        if found > CURRENT {
+            return Err(de::Error::custom(Error::NewerVersion { found, supported: CURRENT }));
+        }
+        require(found == CURRENT, "no such format version").map_err(de::Error::custom)?;
+        Ok(Self)
+    }
+}
+
+pub(crate) fn require(holds: bool, cause: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::InvalidSave { cause }) }
+}
+
+/// A counter that only ever adds 1, and so can be trusted not to overflow from 2⁶³ or less.
+pub(crate) fn counter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let count = u64::deserialize(deserializer)?;
+    require(count <= 1 << 63, "a sequence number is too large to count on from")
+        .map_err(de::Error::custom)?;
+    Ok(count)
+}
+
+pub(crate) fn period<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Ticks, D::Error> {
+    super::checked_period(Ticks::deserialize(deserializer)?).map_err(de::Error::custom)
+}
+
+/// A fraction of a tick.
+pub(crate) fn billionths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let billionths = u32::deserialize(deserializer)?;
+    require(u64::from(billionths) < BILLION, "`billionths` is a whole tick or more")
+        .map_err(de::Error::custom)?;
+    Ok(billionths)
+}

@@ -1,0 +1,80 @@
+use alloc::boxed::Box;
+
+use super::Step;
+use crate::time::{BILLION, JUST_UNDER_ONE, Tick};
+
+/// An event as the simulation sees it: with its tick and its fraction of that tick, and no wall
+/// time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Input<E> {
+    tick: Tick,
+    /// An integer, because not every format gives a float back bit for bit.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::format::billionths"))]
+    billionths: u32,
+    event: E,
+}
+
+impl<E> Input<E> {
+    /// An event at the start of `tick`, for a test or an input that came over a network.
+    pub const fn new(tick: Tick, event: E) -> Self {
+        Self::within(tick, 0, event)
+    }
+
+    pub(crate) const fn within(tick: Tick, billionths: u32, event: E) -> Self {
+        Self { tick, billionths, event }
+    }
+
+    pub(super) fn moved_to(self, tick: Tick) -> Self {
+        Self { tick, ..self }
+    }
+
+    /// The tick that it reaches.
+    pub const fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// How far into that tick it happened: from 0 to below 1, as an `f32` too.
+    pub fn fraction(&self) -> f64 {
+        (f64::from(self.billionths) / BILLION as f64).min(JUST_UNDER_ONE)
+    }
+
+    /// What happened.
+    pub const fn event(&self) -> &E {
+        &self.event
+    }
+
+    /// What happened, by value.
+    pub fn into_event(self) -> E {
+        self.event
+    }
+}
+
+/// A world that takes events, from an [`InputQueue`](crate::InputQueue) or a
+/// [`Replay`](crate::Replay).
+///
+/// Each of a tick's events is handled in order, just before that tick's
+/// [`step`](crate::FixedStepper::step) and with the same [`Step`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not take events of type `{E}`",
+    label = "not an `InputHandler<{E}>`",
+    note = "pass a world that implements `InputHandler<{E}>`, or take the events yourself with `InputQueue::pop_due`"
+)]
+pub trait InputHandler<E> {
+    /// Applies one event.
+    fn handle(&mut self, input: Input<E>, step: &mut Step);
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for &mut W {
+    fn handle(&mut self, input: Input<E>, step: &mut Step) {
+        (**self).handle(input, step);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for Box<W> {
+    fn handle(&mut self, input: Input<E>, step: &mut Step) {
+        (**self).handle(input, step);
+    }
+}

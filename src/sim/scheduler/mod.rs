@@ -1,0 +1,227 @@
+mod agenda;
+#[cfg(feature = "serde")]
+mod saved;
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use hashbrown::HashMap;
+
+use self::agenda::{Agenda, Place, release_spare};
+use crate::Error;
+use crate::time::{Tick, Ticks};
+
+/// Names one timer of one [`Scheduler`].
+///
+/// Ids are never reused, so one whose timer has ended cancels nothing, after a save and load too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct TimerId(Place);
+
+/// Events that fire at given ticks: in order of due tick, then of scheduling.
+///
+/// [`next_due`](Self::next_due) is exact, so a world can coast straight to its next event.
+/// Memory follows the live timers, however many were cancelled.
+///
+/// ```
+/// use tickwarp::{Scheduler, Tick};
+///
+/// let mut timers = Scheduler::new();
+/// let fuse = timers.schedule_at(Tick::new(30), "explode");
+/// timers.schedule_at(Tick::new(90), "respawn");
+///
+/// assert_eq!(timers.cancel(fuse), Some("explode"));
+/// assert_eq!(timers.next_due(), Some(Tick::new(90)));
+/// assert_eq!(timers.pop_due(Tick::new(90)), Some((Tick::new(90), "respawn")));
+/// ```
+#[derive(Clone)]
+pub struct Scheduler<E> {
+    agenda: Agenda<Timer<E>>,
+    /// By the serial of their id. They move through the agenda, so their id cannot find them.
+    repeating: HashMap<u64, Repeating<E>>,
+    next_serial: u64,
+}
+
+#[derive(Clone)]
+enum Timer<E> {
+    Once(E),
+    Repeating(u64),
+}
+
+#[derive(Clone)]
+struct Repeating<E> {
+    first_due: Tick,
+    place: Place,
+    period: Ticks,
+    event: E,
+    /// Kept here so that one-shot events need not be `Clone`.
+    clone_event: fn(&E) -> E,
+}
+
+/// A timer as it is compared and saved, free of how it is stored.
+#[derive(Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Listed<E> {
+    due: Tick,
+    serial: u64,
+    repeat: Option<Repeat>,
+    event: E,
+}
+
+#[derive(Debug, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Repeat {
+    id: TimerId,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::format::period"))]
+    period: Ticks,
+}
+
+impl<E> Scheduler<E> {
+    /// A scheduler with no timers.
+    pub fn new() -> Self {
+        Self { agenda: Agenda::new(), repeating: HashMap::new(), next_serial: 0 }
+    }
+
+    /// Fires `event` once, at `due`. If that has passed, it is due at once.
+    #[inline]
+    pub fn schedule_at(&mut self, due: Tick, event: E) -> TimerId {
+        let place = self.next_place(due);
+        self.agenda.insert(place, Timer::Once(event));
+        TimerId(place)
+    }
+
+    /// Fires `event` at `first` and every `period` after, until it is cancelled or would pass
+    /// [`Tick::MAX`]. Among the events of a tick, a repeat counts as scheduled when it last fired.
+    ///
+    /// # Errors
+    /// If `period` is zero.
+    pub fn schedule_every(&mut self, first: Tick, period: Ticks, event: E) -> Result<TimerId, Error>
+    where
+        E: Clone,
+    {
+        let period = super::checked_period(period)?;
+        let place = self.next_place(first);
+        self.insert_repeating(place, Repeat { id: TimerId(place), period }, event);
+        Ok(TimerId(place))
+    }
+
+    /// Ends a timer and returns its event, or `None` if it has already ended.
+    pub fn cancel(&mut self, id: TimerId) -> Option<E> {
+        match self.agenda.remove(self.place_of(id)?)? {
+            Timer::Once(event) => Some(event),
+            Timer::Repeating(key) => self.end_repeating(key),
+        }
+    }
+
+    /// Takes the next event that is due at or before `now`, with the tick at which it was due.
+    ///
+    /// Call it in a loop with [`Step::tick`](crate::Step::tick). A repeating timer that is late
+    /// by several periods gives each of its firings.
+    #[inline]
+    pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, E)> {
+        match self.agenda.pop_due(now)? {
+            (due, Timer::Once(event)) => Some((due, event)),
+            (due, Timer::Repeating(key)) => Some((due, self.fire_repeating(key)?)),
+        }
+    }
+
+    /// When the earliest timer is due. A world coasts at most `from.tick().until(due)`.
+    #[inline]
+    pub fn next_due(&self) -> Option<Tick> {
+        self.agenda.next_due()
+    }
+
+    /// When one timer is next due, or `None` if it has ended.
+    pub fn due_at(&self, id: TimerId) -> Option<Tick> {
+        self.place_of(id).map(|place| place.due)
+    }
+
+    /// How many timers are live.
+    pub fn len(&self) -> usize {
+        self.agenda.len()
+    }
+
+    /// Whether no timer is live.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    fn next_place(&mut self, due: Tick) -> Place {
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        Place { due, serial }
+    }
+
+    fn place_of(&self, TimerId(first): TimerId) -> Option<Place> {
+        match self.repeating.get(&first.serial) {
+            Some(timer) => (timer.first_due == first.due).then_some(timer.place),
+            None => matches!(self.agenda.get(first)?, Timer::Once(_)).then_some(first),
+        }
+    }
+
+    fn insert_repeating(&mut self, place: Place, Repeat { id, period }: Repeat, event: E)
+    where
+        E: Clone,
+    {
+        let timer = Repeating { first_due: id.0.due, place, period, event, clone_event: E::clone };
+        self.repeating.insert(id.0.serial, timer);
+        self.agenda.insert(place, Timer::Repeating(id.0.serial));
+    }
+
+    fn fire_repeating(&mut self, key: u64) -> Option<E> {
+        let serial = self.next_place(Tick::ZERO).serial;
+        let timer = self.repeating.get_mut(&key)?;
+        let Some(due) = timer.place.due.get().checked_add(timer.period.get()) else {
+            return self.end_repeating(key);
+        };
+        timer.place = Place { due: Tick::new(due), serial };
+        self.agenda.insert(timer.place, Timer::Repeating(key));
+        Some((timer.clone_event)(&timer.event))
+    }
+
+    fn end_repeating(&mut self, key: u64) -> Option<E> {
+        let timer = self.repeating.remove(&key)?;
+        release_spare(&mut self.repeating);
+        Some(timer.event)
+    }
+
+    fn listed(&self) -> impl Iterator<Item = Listed<&E>> {
+        self.agenda.iter().map(|(Place { due, serial }, timer)| match timer {
+            Timer::Once(event) => Listed { due, serial, repeat: None, event },
+            Timer::Repeating(key) => {
+                let Repeating { first_due, period, event, .. } = &self.repeating[key];
+                let id = TimerId(Place { due: *first_due, serial: *key });
+                Listed { due, serial, repeat: Some(Repeat { id, period: *period }), event }
+            }
+        })
+    }
+}
+
+impl<E> Default for Scheduler<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Equal schedulers fire the same events in the same order, and give out the same ids.
+impl<E: PartialEq> PartialEq for Scheduler<E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.next_serial == other.next_serial && self.listed().eq(other.listed())
+    }
+}
+
+impl<E: Eq> Eq for Scheduler<E> {}
+
+impl<E: Hash> Hash for Scheduler<E> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.next_serial, self.len() as u64).hash(hasher);
+        self.listed().for_each(|timer| timer.hash(hasher));
+    }
+}
+
+impl<E: fmt::Debug> fmt::Debug for Scheduler<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.listed()).finish()
+    }
+}

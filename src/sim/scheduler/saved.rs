@@ -1,0 +1,57 @@
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Listed, Place, Scheduler, Timer};
+use crate::Error;
+use crate::sim::format::{self, Version, require};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Scheduler")]
+struct Saved<E> {
+    version: Version<1>,
+    #[serde(deserialize_with = "format::counter")]
+    next_serial: u64,
+    timers: Vec<Listed<E>>,
+}
+
+impl<E: Serialize> Serialize for Scheduler<E> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Saved { version: Version, next_serial: self.next_serial, timers: self.listed().collect() }
+            .serialize(serializer)
+    }
+}
+
+/// Events must be `Clone`, since a save may hold timers that repeat.
+impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        rebuild(Saved::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+fn rebuild<E: Clone>(Saved { next_serial, timers, .. }: Saved<E>) -> Result<Scheduler<E>, Error> {
+    let mut scheduler = Scheduler { next_serial, ..Scheduler::new() };
+    let mut serials = BTreeSet::new();
+    let mut claim = |serial| {
+        require(serial < next_serial, "a timer's serial is not below `next_serial`")?;
+        require(serials.insert(serial), "two timers share a serial")
+    };
+    let mut previous = None;
+    for Listed { due, serial, repeat, event } in timers {
+        let place = Place { due, serial };
+        claim(serial)?;
+        require(previous < Some(place), "the timers are not in firing order")?;
+        previous = Some(place);
+        match repeat {
+            None => scheduler.agenda.insert(place, Timer::Once(event)),
+            Some(repeat) => {
+                if repeat.id.0 != place {
+                    claim(repeat.id.0.serial)?;
+                }
+                scheduler.insert_repeating(place, repeat, event);
+            }
+        }
+    }
+    Ok(scheduler)
+}

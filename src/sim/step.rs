@@ -1,0 +1,70 @@
+use crate::time::{SimTime, Tick, UniqueStamp};
+
+/// The clock as a world sees it for one tick.
+///
+/// It offers no alpha, no wall time and no time scale, so state cannot depend on them.
+/// To get one in a test, call [`GameClock::step`](crate::GameClock::step).
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub(super) now: SimTime,
+    pub(super) stamps_taken: u64,
+    pub(super) halted: bool,
+}
+
+impl Step {
+    /// The tick being left. What is due at this tick fires in this step.
+    #[inline]
+    pub fn tick(&self) -> Tick {
+        self.now.tick()
+    }
+
+    /// The time being left.
+    #[inline]
+    pub fn now(&self) -> SimTime {
+        self.now
+    }
+
+    /// The length of the tick in seconds, which is the same at any warp.
+    #[inline]
+    pub fn delta_secs_f64(&self) -> f64 {
+        self.now.rate().tick_secs_f64()
+    }
+
+    /// A new id for something made in this tick.
+    #[inline]
+    pub fn unique_now(&mut self) -> UniqueStamp {
+        let stamp = UniqueStamp::after(self.stamps_taken, self.now);
+        self.stamps_taken += 1;
+        stamp
+    }
+
+    /// Ends the frame after this tick, so that the game can react before more time passes.
+    ///
+    /// The report says [`halted`](crate::FrameReport::halted), and the rest of the frame does
+    /// not count as dropped. The next frame runs as usual unless you pause.
+    #[inline]
+    pub fn halt(&mut self) {
+        self.halted = true;
+    }
+
+    /// Hands the step over by value and takes it back, for an engine whose systems can only reach
+    /// what it owns, such as a Bevy resource.
+    ///
+    /// ```
+    /// use tickwarp::{GameClock, TickRate, step_fn};
+    ///
+    /// let mut resource = None;
+    /// GameClock::new(TickRate::HZ_60).step(&mut step_fn(|step| {
+    ///     step.lend(|step| {
+    ///         resource.insert(step).unique_now(); // the engine runs its systems
+    ///         resource.take().unwrap()
+    ///     });
+    ///     assert_eq!(step.unique_now().to_string(), "0#2");
+    /// }));
+    /// ```
+    pub fn lend(&mut self, run: impl FnOnce(Step) -> Step) {
+        let returned = run(Self { ..*self });
+        self.stamps_taken = self.stamps_taken.max(returned.stamps_taken);
+        self.halted |= returned.halted;
+    }
+}

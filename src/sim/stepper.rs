@@ -1,0 +1,134 @@
+use alloc::boxed::Box;
+
+use super::Step;
+use crate::time::{SimTime, Tick, Ticks};
+
+/// A world that the clock runs, one fixed tick at a time.
+///
+/// An implementer must keep its state a function of the ticks and the inputs alone: no wall
+/// clock, no globals, no hash-map order. [`check_determinism`](crate::testing::check_determinism)
+/// tests that.
+///
+/// ```
+/// use tickwarp::{FixedStepper, SimTime, Step, Ticks};
+///
+/// struct Mine { ore: u64 }
+///
+/// impl FixedStepper for Mine {
+///     fn step(&mut self, _: &mut Step) {
+///         self.ore += 3;
+///     }
+///
+///     fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+///         self.ore += 3 * limit.get();
+///         limit
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "the clock cannot step `{Self}`",
+    label = "not a `FixedStepper`",
+    note = "pass a world that implements `FixedStepper`, or `&mut step_fn(|step| ..)` around a closure",
+    note = "a hecs `World` goes in a `tickwarp::hecs::HecsStepper`"
+)]
+pub trait FixedStepper {
+    /// Runs one tick.
+    fn step(&mut self, step: &mut Step);
+
+    /// Jumps at most `limit` ticks in closed form, and returns how many. The default is none.
+    ///
+    /// A coast of n ticks must leave exactly the state of n steps however it is split, because
+    /// frame timing decides the splits. So compute from a stored epoch, never accumulate floats,
+    /// and stop at `from.tick().until(due)` for whatever is due next.
+    ///
+    /// A step follows every coast. A world that can be [unready](Self::is_ready) stops early
+    /// enough for that step to run. The clock panics if a coast claims more than `limit`.
+    #[inline]
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let _ = (from, limit);
+        Ticks::ZERO
+    }
+
+    /// False while `tick` cannot run yet, as when a peer's input is missing.
+    ///
+    /// The frame then ends, and the rest of it counts as dropped.
+    #[inline]
+    fn is_ready(&self, tick: Tick) -> bool {
+        let _ = tick;
+        true
+    }
+}
+
+macro_rules! forward_stepper {
+    ($($pointer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<W: FixedStepper + ?Sized> FixedStepper for $pointer {
+            #[inline]
+            fn step(&mut self, step: &mut Step) {
+                (**self).step(step);
+            }
+
+            #[inline]
+            fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+                (**self).coast(from, limit)
+            }
+
+            #[inline]
+            fn is_ready(&self, tick: Tick) -> bool {
+                (**self).is_ready(tick)
+            }
+        }
+    )*};
+}
+
+forward_stepper!(&mut W, Box<W>);
+
+/// A closure as a [`FixedStepper`] that never coasts.
+///
+/// ```
+/// use tickwarp::{GameClock, TickRate, step_fn};
+///
+/// let mut height = 10.0;
+/// let mut clock = GameClock::new(TickRate::HZ_64);
+/// clock.step(&mut step_fn(|step| height -= 64.0 * step.delta_secs_f64()));
+/// assert_eq!(height, 9.0);
+/// ```
+pub fn step_fn<F: FnMut(&mut Step)>(step: F) -> StepFn<F> {
+    StepFn(step)
+}
+
+/// What [`step_fn`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct StepFn<F>(F);
+
+impl<F: FnMut(&mut Step)> FixedStepper for StepFn<F> {
+    #[inline]
+    fn step(&mut self, step: &mut Step) {
+        (self.0)(step);
+    }
+}
+
+/// Offers a coast, unless it would be empty, and holds the world to its limit.
+#[inline]
+pub(crate) fn offer_coast<W: FixedStepper + ?Sized>(
+    world: &mut W,
+    from: SimTime,
+    limit: Ticks,
+) -> Ticks {
+    if limit == Ticks::ZERO {
+        return Ticks::ZERO;
+    }
+    let coasted = world.coast(from, limit);
+    if coasted > limit {
+        coasted_too_far(core::any::type_name::<W>(), from.tick(), limit, coasted);
+    }
+    coasted
+}
+
+#[cold]
+fn coasted_too_far(world: &str, from: Tick, limit: Ticks, coasted: Ticks) -> ! {
+    panic!(
+        "bug in `{world}`: FixedStepper::coast claimed {coasted} ticks from tick {from}, \
+         more than its limit of {limit}"
+    )
+}

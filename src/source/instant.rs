@@ -1,0 +1,36 @@
+use core::time::Duration;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+use std::time::Instant;
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+use web_time::Instant;
+
+use super::TimeSource;
+
+/// Real time, from the machine's monotonic clock. In a browser that is `performance.now()`.
+///
+/// Copies share one origin, so a copy can stamp input for an [`InputQueue`](crate::InputQueue).
+#[derive(Clone, Copy, Debug)]
+pub struct InstantSource {
+    origin: Instant,
+}
+
+impl InstantSource {
+    /// A source that reads zero now.
+    pub fn new() -> Self {
+        Self { origin: Instant::now() }
+    }
+}
+
+impl Default for InstantSource {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl TimeSource for InstantSource {
+    #[inline]
+    fn now(&self) -> Duration {
+        self.origin.elapsed()
+    }
+}

@@ -1,0 +1,82 @@
+//! Where wall time comes from.
+
+#[cfg(feature = "std")]
+mod instant;
+mod manual;
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use core::time::Duration;
+
+#[cfg(feature = "std")]
+pub use instant::InstantSource;
+pub use manual::ManualSource;
+
+/// Wall time, which the clock reads to decide how many ticks a frame runs.
+///
+/// An implementer should:
+/// - keep one origin. A reading that goes back costs one frame, which then has zero length;
+/// - be cheap to read, if the clock has a [work budget](crate::ClockBuilder::work_budget).
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::TimeSource;
+///
+/// struct AudioClock { samples_played: u64 }
+///
+/// impl TimeSource for AudioClock {
+///     fn now(&self) -> Duration {
+///         Duration::from_secs(self.samples_played) / 48_000
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a source of wall time",
+    label = "not a `TimeSource`",
+    note = "pass `InstantSource::new()` for real time, `ManualSource::new()` in a test, or `source_fn(|| ..)` around a closure"
+)]
+pub trait TimeSource {
+    /// Time since any fixed origin.
+    fn now(&self) -> Duration;
+}
+
+macro_rules! forward_source {
+    ($($pointer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<S: TimeSource + ?Sized> TimeSource for $pointer {
+            #[inline]
+            fn now(&self) -> Duration {
+                (**self).now()
+            }
+        }
+    )*};
+}
+
+forward_source!(&S, &mut S, Box<S>, Rc<S>);
+#[cfg(target_has_atomic = "ptr")]
+forward_source!(alloc::sync::Arc<S>);
+
+/// A closure as a [`TimeSource`].
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::{SimulationClock, TickRate, source_fn};
+///
+/// # fn timer_micros() -> u64 { 0 }
+/// let source = source_fn(|| Duration::from_micros(timer_micros()));
+/// let clock = SimulationClock::new(source, TickRate::HZ_60);
+/// ```
+pub fn source_fn<F: Fn() -> Duration>(now: F) -> SourceFn<F> {
+    SourceFn(now)
+}
+
+/// What [`source_fn`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceFn<F>(F);
+
+impl<F: Fn() -> Duration> TimeSource for SourceFn<F> {
+    #[inline]
+    fn now(&self) -> Duration {
+        (self.0)()
+    }
+}

@@ -1,0 +1,72 @@
+use core::fmt;
+
+use super::scenario::Scenario;
+use crate::time::Tick;
+
+/// Where and how a world failed a determinism check. Its message suggests the likely cause.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Divergence {
+    pub(super) scenario: Scenario,
+    pub(super) tick: Tick,
+    /// The world would not go on from `tick`, rather than differing there.
+    pub(super) stuck: bool,
+}
+
+impl Divergence {
+    /// The first tick at which the states were seen to differ.
+    ///
+    /// A fault in the step whose [`tick`](crate::Step::tick) is T shows at T + 1.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// How time was being delivered, in words for a person.
+    pub fn scenario(&self) -> &str {
+        self.scenario.name()
+    }
+
+    fn likely_cause(&self) -> &'static str {
+        match self.scenario {
+            Scenario::SteppedAgain => {
+                "Both runs were stepped alike, so the world or its digest reads something other \
+                 than ticks and inputs: hash-map iteration order, the wall clock, a global \
+                 counter, an address, or an unseeded random generator."
+            }
+            Scenario::RoundTrips => {
+                "A field is probably left out of the save, or changed by loading it."
+            }
+            _ => {
+                "Stepping alone repeats, so `coast` probably does not leave the state that as \
+                 many steps would: it accumulates floats, or jumps over a timer or an event."
+            }
+        }
+    }
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tick, scenario) = (self.tick, self.scenario());
+        if self.stuck {
+            return write!(
+                f,
+                "the world is never ready for tick {tick}, in the scenario \"{scenario}\". \
+                 Give it its inputs up front, so that `is_ready` holds for the whole run."
+            );
+        }
+        write!(
+            f,
+            "the state at tick {tick} differs from a run stepped tick by tick, in the scenario \
+             \"{scenario}\". {}",
+            self.likely_cause()
+        )
+    }
+}
+
+/// The same as `Display`, since `unwrap` in a test prints this one.
+impl fmt::Debug for Divergence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for Divergence {}

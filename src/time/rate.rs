@@ -1,0 +1,231 @@
+use core::cmp::Ordering;
+use core::fmt;
+use core::str::FromStr;
+use core::time::Duration;
+
+use super::{BILLION, Ticks, saturating_duration, saturating_u64};
+use crate::Error;
+
+/// Ticks per second, as an exact ratio of at most 1 MHz.
+///
+/// With `serde`, a settings file holds `60` or `"60000/1001"`.
+///
+/// ```
+/// use tickwarp::TickRate;
+///
+/// let ntsc = TickRate::from_ratio(60_000, 1_001)?;
+/// assert_eq!("60000/1001".parse(), Ok(ntsc));
+/// assert_eq!(TickRate::from_ratio(120, 2)?, TickRate::HZ_60);
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TickRate {
+    // In lowest terms, so that equal rates have equal fields.
+    ticks: u32,
+    seconds: u32,
+}
+
+impl TickRate {
+    /// 60 ticks a second, the rate of most displays.
+    pub const HZ_60: Self = Self { ticks: 60, seconds: 1 };
+    /// 64 ticks a second, whose tick is exact as a float.
+    pub const HZ_64: Self = Self { ticks: 64, seconds: 1 };
+
+    const MAX_HZ: u64 = 1_000_000;
+
+    /// `hz` ticks a second.
+    ///
+    /// # Errors
+    /// If `hz` is 0 or above 1,000,000.
+    pub const fn from_hz(hz: u32) -> Result<Self, Error> {
+        Self::from_ratio(hz, 1)
+    }
+
+    /// `ticks` ticks in every `seconds` seconds.
+    ///
+    /// # Errors
+    /// If either is 0, or the rate is above 1 MHz.
+    pub const fn from_ratio(ticks: u32, seconds: u32) -> Result<Self, Error> {
+        if ticks == 0 {
+            return Err(Error::RateZeroTicks);
+        }
+        if seconds == 0 {
+            return Err(Error::RateZeroSeconds);
+        }
+        if ticks as u64 > seconds as u64 * Self::MAX_HZ {
+            return Err(Error::RateTooHigh);
+        }
+        let (mut common, mut rest) = (ticks, seconds);
+        while rest != 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        Ok(Self { ticks: ticks / common, seconds: seconds / common })
+    }
+
+    /// The rate as `(ticks, seconds)`, in lowest terms.
+    #[inline]
+    pub const fn as_ratio(self) -> (u32, u32) {
+        (self.ticks, self.seconds)
+    }
+
+    /// The whole number of ticks nearest to `duration`, and at least 1 unless that is zero.
+    ///
+    /// A half rounds up, and a count past [`Ticks::MAX`] saturates.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::{TickRate, Ticks};
+    ///
+    /// const RELOAD: Ticks = TickRate::HZ_60.ticks_in(Duration::from_millis(100));
+    /// assert_eq!(RELOAD, Ticks::new(6));
+    /// ```
+    pub const fn ticks_in(self, duration: Duration) -> Ticks {
+        let period = self.seconds as u128 * BILLION as u128;
+        match (duration.as_nanos() * self.ticks as u128 + period / 2) / period {
+            0 if !duration.is_zero() => Ticks::ONE,
+            nearest if nearest > u64::MAX as u128 => Ticks::MAX,
+            nearest => Ticks::new(nearest as u64),
+        }
+    }
+
+    /// [`ticks_in`](Self::ticks_in) for seconds given as an `f32` or `f64`.
+    ///
+    /// ```
+    /// use tickwarp::{TickRate, Ticks};
+    ///
+    /// assert_eq!(TickRate::HZ_60.ticks_in_secs(7.0_f32 / 60.0), Ok(Ticks::new(7)));
+    /// ```
+    ///
+    /// # Errors
+    /// If `secs` is NaN, negative, or more than a `Duration` holds.
+    pub fn ticks_in_secs(self, secs: impl Into<f64>) -> Result<Ticks, Error> {
+        let secs = secs.into();
+        let duration = Duration::try_from_secs_f64(secs).map_err(|_| Error::SecondsOutOfRange)?;
+        // A positive time under a nanosecond is still not zero.
+        Ok(self.ticks_in(duration).max(Ticks::new(u64::from(secs > 0.0))))
+    }
+
+    /// How long `ticks` last, rounded down to a nanosecond and saturating.
+    pub fn duration_of(self, ticks: Ticks) -> Duration {
+        self.duration_of_billionths(u128::from(ticks.get()) * u128::from(BILLION))
+    }
+
+    /// The length of one tick, in seconds.
+    #[inline]
+    pub fn tick_secs_f64(self) -> f64 {
+        self.secs_in(1.0)
+    }
+
+    /// Multiplies before it divides, so that 60 ticks at 60 Hz are exactly 1 s.
+    #[inline]
+    pub(crate) fn secs_in(self, ticks: f64) -> f64 {
+        ticks * f64::from(self.seconds) / f64::from(self.ticks)
+    }
+
+    /// For at most `u64::MAX` whole ticks.
+    pub(crate) fn duration_of_billionths(self, billionths: u128) -> Duration {
+        saturating_duration(billionths * u128::from(self.seconds) / u128::from(self.ticks))
+    }
+
+    /// The fewest ticks that cover `duration`.
+    pub(crate) fn ticks_covering(self, duration: Duration) -> Ticks {
+        let period = u128::from(self.seconds) * u128::from(BILLION);
+        Ticks::new(saturating_u64((duration.as_nanos() * u128::from(self.ticks)).div_ceil(period)))
+    }
+}
+
+impl Ord for TickRate {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let cross = |a: &Self, b: &Self| u64::from(a.ticks) * u64::from(b.seconds);
+        cross(self, other).cmp(&cross(other, self))
+    }
+}
+
+impl PartialOrd for TickRate {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for TickRate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.seconds {
+            1 => write!(f, "{} Hz", self.ticks),
+            seconds => write!(f, "{}/{seconds} Hz", self.ticks),
+        }
+    }
+}
+
+/// Reads `60` or `60000/1001`, with or without `Hz` behind it.
+impl FromStr for TickRate {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim();
+        let text = text.strip_suffix("Hz").unwrap_or(text);
+        let (ticks, seconds) = text.split_once('/').unwrap_or((text, "1"));
+        let whole = |part: &str| part.trim().parse().map_err(|_| Error::RateSyntax);
+        Self::from_ratio(whole(ticks)?, whole(seconds)?)
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use core::fmt;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::TickRate;
+    use crate::Error;
+
+    impl Serialize for TickRate {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            match self.as_ratio() {
+                ratio if !serializer.is_human_readable() => ratio.serialize(serializer),
+                (hz, 1) => serializer.serialize_u32(hz),
+                (ticks, seconds) => serializer.collect_str(&format_args!("{ticks}/{seconds}")),
+            }
+        }
+    }
+
+    impl<'de> Deserialize<'de> for TickRate {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if deserializer.is_human_readable() {
+                return deserializer.deserialize_any(Written);
+            }
+            let (ticks, seconds) = Deserialize::deserialize(deserializer)?;
+            Self::from_ratio(ticks, seconds).map_err(de::Error::custom)
+        }
+    }
+
+    struct Written;
+
+    impl de::Visitor<'_> for Written {
+        type Value = TickRate;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a tick rate such as 60 or \"60000/1001\"")
+        }
+
+        fn visit_u64<E: de::Error>(self, hz: u64) -> Result<TickRate, E> {
+            TickRate::from_hz(u32::try_from(hz).unwrap_or(u32::MAX)).map_err(E::custom)
+        }
+
+        fn visit_i64<E: de::Error>(self, hz: i64) -> Result<TickRate, E> {
+            self.visit_f64(hz as f64)
+        }
+
+        // 60.0 is 60, but 59.94 could mean 2997/50 or 60000/1001.
+        fn visit_f64<E: de::Error>(self, hz: f64) -> Result<TickRate, E> {
+            if hz as u64 as f64 == hz {
+                self.visit_u64(hz as u64)
+            } else {
+                Err(E::custom(format_args!("{}; found {hz}", Error::RateSyntax)))
+            }
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<TickRate, E> {
+            text.parse().map_err(E::custom)
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use core::fmt;
+use core::num::NonZeroU64;
+
+use super::SimTime;
+
+/// An id that never repeats within one timeline, and sorts in the order it was made.
+///
+/// It is a tick and a sequence number within that tick, so a replay makes the same ids.
+///
+/// ```
+/// use tickwarp::{GameClock, TickRate};
+///
+/// let mut clock = GameClock::new(TickRate::HZ_60);
+/// let (first, second) = (clock.unique_now(), clock.unique_now());
+/// assert!(first < second);
+/// assert_eq!(second.to_string(), "0#2");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct UniqueStamp {
+    time: SimTime,
+    sequence: NonZeroU64,
+}
+
+impl UniqueStamp {
+    /// The stamp that follows `taken` others at `time`.
+    #[inline]
+    pub(crate) fn after(taken: u64, time: SimTime) -> Self {
+        Self { time, sequence: NonZeroU64::MIN.saturating_add(taken) }
+    }
+
+    /// When it was made.
+    pub const fn time(self) -> SimTime {
+        self.time
+    }
+
+    /// Its time in milliseconds, plus 0.001 for each stamp of its tick so far.
+    ///
+    /// This is for display and ported code: at 60 Hz it meets the next tick's after some 16,000
+    /// stamps. Use the stamp itself as the id.
+    pub fn as_millis_f64(self) -> f64 {
+        self.time.as_millis_f64() + self.sequence.get() as f64 * 0.001
+    }
+}
+
+impl fmt::Display for UniqueStamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}#{}", self.time.tick(), self.sequence)
+    }
+}
