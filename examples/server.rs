@@ -1,0 +1,111 @@
+//! A headless loop that sleeps until each tick is due, beside one that sleeps a period a tick.
+
+#[path = "common/table.rs"]
+mod table;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use tickwarp::{InstantSource, SimulationClock, TickRate, Ticks, TimeSource, step_fn};
+
+/// Prints the wake-up error and drift of a server loop.
+#[derive(Parser)]
+#[command(name = "server")]
+struct Args {
+    /// The tick rates to run, one after another, such as 60 or 60000/1001
+    #[arg(long, num_args = 1.., default_values = ["64", "1000"])]
+    hz: Vec<TickRate>,
+    /// How long to run each, from 1 to 3600
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    seconds: u64,
+}
+
+struct Run {
+    ticks: Ticks,
+    elapsed: Duration,
+    /// How long after its tick was due each wake-up came.
+    late: Vec<Duration>,
+}
+
+/// The loop to copy.
+fn paced(rate: TickRate, ticks: Ticks) -> Run {
+    let source = InstantSource::new();
+    let mut clock = SimulationClock::new(source, rate);
+    let started = source.now();
+    let mut world = step_fn(|_| { /* the game */ });
+
+    let (mut ran, mut dropped, mut late) = (Ticks::ZERO, Ticks::ZERO, Vec::new());
+    while let Some(wait) = clock.time_until_next_tick().filter(|_| ran < ticks) {
+        spin_sleep::sleep(wait);
+        late.push(
+            source.now().saturating_sub(started + rate.duration_of(ran + dropped + Ticks::ONE)),
+        );
+        let report = clock.advance(&mut world);
+        ran += report.ran();
+        dropped += report.dropped;
+    }
+    Run { ticks: ran, elapsed: source.now() - started, late }
+}
+
+/// Every sleep runs a little over, and the overruns add up.
+fn naive(rate: TickRate, span: Duration) -> Run {
+    let (started, period) = (Instant::now(), rate.duration_of(Ticks::ONE));
+    let overrun = |_| {
+        let slept_at = Instant::now();
+        thread::sleep(period);
+        slept_at.elapsed().saturating_sub(period)
+    };
+    let late: Vec<_> = (0..).take_while(|_| started.elapsed() < span).map(overrun).collect();
+    Run { ticks: Ticks::new(late.len() as u64), elapsed: started.elapsed(), late }
+}
+
+fn row(name: &str, rate: TickRate, mut run: Run) -> [String; 8] {
+    run.late.sort_unstable();
+    let late =
+        |percentile: usize| format!("{:.1?}", run.late[(run.late.len() - 1) * percentile / 100]);
+    let due = run.elapsed.as_secs_f64() / rate.tick_secs_f64();
+    let drift = due - run.ticks.get() as f64;
+    let (ticks, share) = (run.ticks.to_string(), format!("{:.2}%", 100.0 * drift / due));
+    [
+        name.to_owned(),
+        rate.to_string(),
+        ticks,
+        late(50),
+        late(99),
+        late(100),
+        format!("{drift:.3}"),
+        share,
+    ]
+}
+
+fn main() {
+    let args = Args::parse();
+    let span = Duration::from_secs(args.seconds);
+    let mut rows = Vec::new();
+    for rate in args.hz {
+        if rate.duration_of(Ticks::ONE) > span {
+            eprintln!("error: one tick at {rate} is longer than --seconds {}", args.seconds);
+            std::process::exit(2);
+        }
+        eprintln!("running at {rate} for {span:?}");
+        let baseline = thread::spawn(move || naive(rate, span));
+        rows.push(row("until the next tick", rate, paced(rate, rate.ticks_in(span))));
+        rows.push(row(
+            "one period a tick",
+            rate,
+            baseline.join().expect("the baseline only sleeps"),
+        ));
+    }
+    let header = [
+        "Sleeping",
+        "Rate",
+        "Ticks",
+        "Wake-up error: median",
+        "99%",
+        "worst",
+        "Drift: ticks",
+        "share",
+    ];
+    println!("{}", table::table(header, rows));
+}
