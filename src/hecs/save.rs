@@ -62,11 +62,11 @@ struct Table<C> {
 struct Placeholder;
 
 impl<C: SavedComponent> WorldSave<C> {
-    /// Copies `world`.
+    /// Copies `world`. If you reserve entities, call `World::flush` first, as a
+    /// [`HecsStepper`](super::HecsStepper) does after each tick.
     ///
     /// # Errors
-    /// If an entity has a component that `C` does not list, or if entities are reserved and
-    /// `World::flush` has not run.
+    /// If an entity has a component that `C` does not list, or is seen to be only reserved.
     pub fn capture(world: &World) -> Result<Self, Error> {
         let mut archetypes = Vec::new();
         // `World::iter` walks the archetypes in the same order.
@@ -93,7 +93,7 @@ impl<C: SavedComponent> WorldSave<C> {
             archetypes,
             free: world.freelist().collect(),
         };
-        // Ids are handed out in order, so a reserved one leaves a gap or is the next new one.
+        // hecs does not list reserved ids, but most leave a gap or are the next new one.
         let next_new = Entity::from_bits(1 << 32 | contents.entities().count() as u64);
         let reserved =
             !contents.has_each_id_once() || next_new.is_some_and(|entity| world.contains(entity));

@@ -89,9 +89,9 @@ impl FrameSmoother {
         self.owed
     }
 
-    /// Gives out `extra` nanoseconds more, unless that leaves more than `allowance` owed either way.
+    /// Gives out `extra` nanoseconds more, unless that grows what is owed past `allowance`.
     pub(crate) fn try_give(&mut self, extra: i64, allowance: i64) -> bool {
-        let affordable = (self.owed - extra).abs() <= allowance.min(MAX_LAG);
+        let affordable = (self.owed - extra).abs() <= allowance.min(MAX_LAG).max(self.owed.abs());
         if affordable {
             self.owed -= extra;
         }

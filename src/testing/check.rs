@@ -178,10 +178,12 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
         expected: &[(Tick, D)],
         end: Tick,
     ) -> Result<Option<Mismatch>, Divergence> {
-        let Run { scenario, landings } = run;
+        let scenario = run.scenario;
+        let landings: Vec<_> =
+            run.landings.iter().copied().filter(|tick| *tick < end).chain([end]).collect();
         let limits = scenario.coast_limits(Tick::ZERO.until(self.end));
         let mut probe =
-            Probe::new((self.new_world)(), &mut self.digest, expected, landings, limits);
+            Probe::new((self.new_world)(), &mut self.digest, expected, &landings, limits);
         let mut clock = SimulationClock::new(ManualSource::new(), self.rate);
         probe.observe(clock.time());
         if scenario == Scenario::SteppedAgain {

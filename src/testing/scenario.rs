@@ -36,21 +36,21 @@ pub(super) struct Frame {
 }
 
 impl Scenario {
-    /// Finest first, so that a fault is met where its tick is easiest to tell.
+    /// Plainest first, so that a fault is met where its cause and tick are easiest to tell.
     pub const ALL: [Self; 15] = [
         Self::SteppedAgain,
         Self::CoastsOfOne,
         Self::CoastsOfOneOffset,
+        Self::GrowingCoasts,
+        Self::DoublingCoasts,
+        Self::RandomCoasts,
+        Self::LongestCoasts,
         Self::SlowFrames,
         Self::FastFrames,
         Self::Jitter,
         Self::Stalls,
         Self::Pauses,
         Self::Warp,
-        Self::GrowingCoasts,
-        Self::DoublingCoasts,
-        Self::RandomCoasts,
-        Self::LongestCoasts,
         Self::OwnFrames,
         Self::RoundTrips,
     ];

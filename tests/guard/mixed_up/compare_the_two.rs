@@ -1,0 +1,7 @@
+use tickwarp::*;
+
+pub fn frame(clock: &mut SimulationClock<ManualSource>, earlier: PresentationInstant) -> bool {
+    earlier < clock.time()
+}
+
+fn main() {}

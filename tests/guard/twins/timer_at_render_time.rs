@@ -1,0 +1,7 @@
+use tickwarp::*;
+
+pub fn frame(clock: &mut SimulationClock<ManualSource>, gun: &mut Cooldown) -> bool {
+    gun.try_trigger(clock.time())
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use tickwarp::*;
+
+pub fn frame(clock: &mut SimulationClock<ManualSource>, x: &mut Interpolated<f64>) {
+    x.set(clock.time(), 1.0);
+}
+
+fn main() {}

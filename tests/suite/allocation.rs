@@ -1,0 +1,57 @@
+use rstest::rstest;
+use tickwarp::testing::*;
+use tickwarp::*;
+
+use crate::common::*;
+
+#[rstest]
+fn the_frame_path_allocates_nothing(
+    #[values(1.0, 0.5, 1e5)] factor: f64,
+    #[values(false, true)] with_options: bool,
+) {
+    let mut builder = ClockBuilder::new(hz(60));
+    if with_options {
+        builder = builder.smoothing(true).work_budget(ms(8));
+    }
+    let mut clock = builder.build(ManualSource::new()).unwrap();
+    let mut x = Interpolated::new(0.0);
+    let allocations = allocation_counter::measure(|| {
+        clock.set_time_scale(scale(factor));
+        for delta in frames::backgrounded(60, 1).take(120) {
+            frame(
+                &mut clock,
+                delta,
+                &mut step_fn(|step| x.set(step.now(), x.get(step.now()) + 1.0)),
+            );
+            frame(&mut clock, delta, &mut Coasting);
+            clock.present(
+                &x,
+                &mut present_fn(|x: &Interpolated<f64>, at| assert!(x.sample(at) >= 0.0)),
+            );
+            std::hint::black_box((clock.status(), clock.time_until_next_tick()));
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
+    assert!(clock.tick().get() > 100);
+}
+
+#[rstest]
+#[case::on_one_tick(1)]
+#[case::on_many_ticks(1000)]
+#[case::each_on_its_own_tick(u64::MAX)]
+fn a_schedulers_memory_follows_its_live_timers(
+    #[case] ticks: u64,
+    #[values(false, true)] repeating: bool,
+) {
+    let mut timers = Scheduler::new();
+    let heap = allocation_counter::measure(|| {
+        let mut schedule = |index: u64| match Tick::new(index % ticks) {
+            due if repeating => timers.schedule_every(due, Ticks::ONE, index).unwrap(),
+            due => timers.schedule_at(due, index),
+        };
+        let ids: Vec<_> = (0..20_000).map(&mut schedule).collect();
+        ids[10..].iter().for_each(|id| assert!(timers.cancel(*id).is_some()));
+    });
+    assert_eq!(timers.len(), 10);
+    assert!(heap.bytes_current < 16_000, "{} bytes", heap.bytes_current);
+}

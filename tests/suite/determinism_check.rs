@@ -1,0 +1,180 @@
+use rstest::rstest;
+use tickwarp::testing::*;
+use tickwarp::*;
+
+use crate::common::*;
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// A number, with a step and a coast to plant bugs in.
+struct Planted<S, C>(u64, S, C);
+
+impl<S: Fn(u64, u64) -> u64, C: Fn(u64, u64, u64) -> (u64, u64)> FixedStepper for Planted<S, C> {
+    fn step(&mut self, step: &mut Step) {
+        self.0 = self.1(self.0, step.tick().get());
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let (state, ticks) = self.2(self.0, from.tick().get(), limit.get());
+        self.0 = state;
+        Ticks::new(ticks)
+    }
+}
+
+/// `step` maps the state and tick to a state; `coast` maps state, tick and limit to state and ticks.
+fn check(
+    ticks: u64,
+    step: impl Fn(u64, u64) -> u64,
+    coast: impl Fn(u64, u64, u64) -> (u64, u64),
+) -> Result<(), Divergence> {
+    check_determinism(hz(60), Ticks::new(ticks), || Planted(0, &step, &coast), |world, _| world.0)
+}
+
+fn never(state: u64, _: u64, _: u64) -> (u64, u64) {
+    (state, 0)
+}
+
+#[track_caller]
+fn assert_found(result: Result<(), Divergence>, tick: u64, scenario: &str, hint: &str) {
+    let divergence = result.unwrap_err();
+    assert_eq!((divergence.tick().get(), divergence.scenario()), (tick, scenario));
+    let message = divergence.to_string();
+    assert!(
+        [&tick.to_string(), scenario, hint].iter().all(|part| message.contains(part)),
+        "{message}"
+    );
+}
+
+#[rstest]
+fn a_sound_world_passes(#[values(0, 1, 2, 600, 1025, 30_000)] ticks: u64) {
+    let check = DeterminismCheck::new(hz(60), Ticks::new(ticks), Farm::new, |farm, _| farm.clone());
+    assert_eq!(check.frame_times([ms(0), ms(3), ms(900)]).round_trip(Farm::clone).run(), Ok(()));
+}
+
+#[test]
+fn a_world_that_halts_or_leaves_its_work_to_the_step_passes() {
+    assert_eq!(check(5000, |_, tick| tick * 3, |state, _, limit| (state, limit)), Ok(()));
+    assert_eq!(check_determinism(hz(60), Ticks::new(100), || halting_at(7), |_, now| now), Ok(()));
+}
+
+#[test]
+fn hash_map_order_is_found() {
+    let in_any_order = || {
+        HashSet::<u64>::from_iter(0..64)
+            .into_iter()
+            .fold(0_u64, |sum, key| sum.wrapping_mul(67).wrapping_add(key))
+    };
+    let result =
+        check(20_000, |state, tick| if tick == 12_345 { in_any_order() } else { state }, never);
+    assert_found(result, 12_346, "stepped a second time", "hash-map iteration order");
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn a_read_of_the_wall_clock_is_found() {
+    let millis = || std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
+    let result = check(100, |state, tick| if tick == 40 { millis() } else { state }, never);
+    assert_found(result, 41, "stepped a second time", "wall clock");
+}
+
+#[test]
+fn a_global_counter_is_found_in_a_step_or_in_a_constructor() {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    let next = || NEXT.fetch_add(1, Ordering::Relaxed);
+    let result = check(1000, |state, tick| if tick % 300 == 299 { next() } else { state }, never);
+    assert_found(result, 300, "stepped a second time", "global counter");
+    let result = check_determinism(
+        hz(60),
+        Ticks::new(9),
+        || Planted(next(), |state, _| state, never),
+        |world, _| world.0,
+    );
+    assert_found(result, 0, "stepped a second time", "global counter");
+}
+
+#[test]
+fn a_coast_that_accumulates_floats_is_found() {
+    let add = |state: u64, ticks: u64| (f64::from_bits(state) + 0.1 * ticks as f64).to_bits();
+    let divergence =
+        check(1000, |state, _| add(state, 1), |state, _, limit| (add(state, limit), limit))
+            .unwrap_err();
+    assert!(
+        divergence.tick().get() < 20 && divergence.to_string().contains("accumulates floats"),
+        "{divergence}"
+    );
+}
+
+#[rstest]
+fn a_coast_that_jumps_over_a_timer_is_found(#[values(500, 501, 77_776, 77_777)] due: u64) {
+    let result = check(
+        100_000,
+        |state, tick| state + u64::from(tick == due),
+        |state, _, limit| (state, limit),
+    );
+    assert_found(result, due + 1, "coasts of one tick", "jumps over a timer");
+}
+
+#[test]
+fn a_fault_in_long_coasts_alone_is_narrowed_to_the_shortest_that_shows_it() {
+    let result =
+        check(100_000, |state, _| state + 1, |state, _, limit| (state + limit.min(70_000), limit));
+    assert_found(result, 70_002, "coasts as long as the run", "coast");
+}
+
+#[test]
+fn a_field_left_out_of_a_save_is_found() {
+    let check = || DeterminismCheck::new(hz(60), Ticks::new(6400), Farm::new, |farm, _| farm.gold);
+    let forgetful = |farm: &Farm| Farm { harvests: Scheduler::new(), ..farm.clone() };
+    assert_found(check().round_trip(forgetful).run(), 101, "save and load", "left out of the save");
+    assert_found(
+        check().round_trip(|farm| Farm { gold: 0, ..farm.clone() }).run(),
+        100,
+        "save and load",
+        "left out",
+    );
+}
+
+#[test]
+fn the_users_own_frames_are_played() {
+    let offered = Cell::new(0);
+    let watch = |state, _, limit| {
+        offered.set(offered.get() + u64::from(limit == 99));
+        (state, limit)
+    };
+    let world = || Planted(0, |state, _| state, watch);
+    let check = || DeterminismCheck::new(hz(1000), Ticks::new(1000), world, |world, _| world.0);
+    check().run().unwrap();
+    let without = offered.replace(0);
+    check().frame_times(std::iter::repeat(ms(100))).run().unwrap();
+    assert_eq!(offered.get(), without + 10);
+}
+
+#[test]
+fn a_world_that_is_never_ready_is_reported_and_does_not_hang() {
+    let result = check_determinism(hz(60), Ticks::new(100), || ReadyBelow(30), |_, _| ());
+    assert_found(result, 30, "stepped a second time", "never ready");
+}
+
+#[rstest]
+#[case::sound(u64::MAX)]
+#[case::with_a_late_fault(987_654)]
+fn a_million_ticks_cost_under_twenty_runs_and_little_memory(#[case] faulty: u64) {
+    let steps = Cell::new(0);
+    let step = |state: u64, tick| {
+        steps.set(steps.get() + 1);
+        if tick == faulty { steps.get() } else { state + 1 }
+    };
+    let heap = allocation_counter::measure(|| {
+        assert_eq!(
+            check(1_000_000, step, never).err().map(|found| found.tick().get()),
+            faulty.checked_add(1)
+        );
+    });
+    assert!(
+        steps.get() <= 14_000_000 && heap.bytes_max < 200_000,
+        "{} steps, {heap:?}",
+        steps.get()
+    );
+}

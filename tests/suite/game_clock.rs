@@ -1,0 +1,51 @@
+use tickwarp::*;
+
+use crate::common::*;
+
+#[test]
+fn stamps_count_from_one_in_each_tick_and_go_on_into_its_step() {
+    let mut clock = GameClock::new(TickRate::HZ_64);
+    let mut stamps = vec![clock.unique_now()];
+    clock.step(&mut step_fn(|step| stamps.push(step.unique_now())));
+    stamps.push(clock.unique_now());
+    assert_eq!(
+        stamps.iter().map(|stamp| stamp.as_millis_f64()).collect::<Vec<_>>(),
+        [0.001, 0.002, 15.626]
+    );
+    assert!(stamps.is_sorted_by(|a, b| a < b));
+    assert_eq!(stamps[2].time(), clock.now());
+}
+
+#[test]
+fn stamps_stay_ordered_where_their_floats_do_not() {
+    let mut clock = GameClock::new(TickRate::HZ_60);
+    let last = (0..20_000).map(|_| clock.unique_now()).last().unwrap();
+    clock.advance_sim_step();
+    let next = clock.unique_now();
+    assert!(last < next && last.as_millis_f64() > next.as_millis_f64());
+}
+
+#[test]
+fn a_clone_goes_on_alike_and_reset_gives_a_new_clock() {
+    let mut clock = GameClock::new(TickRate::HZ_60);
+    clock.step(&mut halting_at(0));
+    clock.unique_now();
+    assert_eq!(clock.clone().unique_now(), clock.unique_now());
+    clock.reset();
+    assert_eq!(clock, GameClock::new(TickRate::HZ_60));
+}
+
+#[test]
+fn a_lent_step_brings_back_its_stamps_and_its_halt() {
+    let mut stamps = Vec::new();
+    let mut world = step_fn(|step| {
+        step.lend(|mut step| {
+            stamps.push(step.unique_now().to_string());
+            step.halt();
+            step
+        });
+        stamps.push(step.unique_now().to_string());
+    });
+    assert!(clock(60).run_ticks(Ticks::new(5), &mut world).halted);
+    assert_eq!(stamps, ["0#1", "0#2"]);
+}

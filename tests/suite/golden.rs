@@ -1,0 +1,104 @@
+//! Saves keep opening: the files in `tests/golden` are never edited. A new format version adds
+//! files, which `ADD_GOLDEN=1` writes, and keeps a test that the old ones still open.
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tickwarp::hecs::WorldSave;
+use tickwarp::*;
+
+use crate::common::*;
+use crate::saved_types::{Marker, Part, READERS};
+
+pub fn path(name: &str, extension: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "golden", &format!("{name}.{extension}")].iter().collect()
+}
+
+#[track_caller]
+fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(
+    name: &'static str,
+    value: T,
+) -> &'static str {
+    let (json, binary) = (path(name, "json"), path(name, "postcard"));
+    let bytes = postcard::to_stdvec(&value).unwrap();
+    if std::env::var_os("ADD_GOLDEN").is_some() && !json.exists() {
+        fs::write(&json, serde_json::to_string_pretty(&value).unwrap() + "\n").unwrap();
+        fs::write(&binary, &bytes).unwrap();
+    }
+    let (json, binary) = (fs::read(json).unwrap(), fs::read(binary).unwrap());
+    assert_eq!(serde_json::from_slice::<T>(&json).unwrap(), value, "{name}");
+    assert_eq!(postcard::from_bytes::<T>(&binary).unwrap(), value, "{name}");
+    assert_eq!(
+        serde_json::json!(value),
+        serde_json::from_slice::<serde_json::Value>(&json).unwrap(),
+        "{name}"
+    );
+    assert_eq!(bytes, binary, "{name}");
+
+    let table = std::collections::BTreeMap::from([("value".to_owned(), value)]);
+    assert_eq!(toml::from_str(&toml::to_string(&table).unwrap()), Ok(table), "{name}");
+    name
+}
+
+pub fn world_save() -> WorldSave<Part> {
+    let mut world = ::hecs::World::new();
+    let gone = world.spawn((Marker {},));
+    world.spawn((9_u32, String::from("hero")));
+    world.spawn((3_u32, Marker {}));
+    world.despawn(gone).unwrap();
+    WorldSave::capture(&world).unwrap()
+}
+
+/// Two inputs in 100 ticks, of a world whose digest is always 0.
+fn recording() -> Recording<u64> {
+    let (mut clock, mut queue) = (clock(60), InputQueue::new());
+    let mut recorder = Recorder::new(Farm::new(), clock.time(), Ticks::new(64), |_, _| 0).unwrap();
+    queue.push(7).unwrap();
+    queue.push_at(ms(1025), 8).unwrap();
+    clock.run_ticks(Ticks::new(100), &mut queue.feed(&clock, &mut recorder));
+    recorder.to_recording().unwrap()
+}
+
+#[test]
+fn every_saved_type_matches_its_golden_files() {
+    let mut clock = clock(60);
+    clock.restore(Tick::new(123_456));
+    let stamp = clock.unique_now();
+    let mut game_clock = GameClock::new(TickRate::HZ_64);
+    game_clock.advance_sim_step();
+    game_clock.unique_now();
+    let mut cooldown = Cooldown::new(Ticks::new(30));
+    cooldown.try_trigger(at(12));
+    let mut time = GameTime::new(at(10));
+    time.set_dilation(at(20), scale(0.25));
+    time.set_dilation(at(23), scale(1.5));
+    let mut timers = Scheduler::new();
+    timers.schedule_every(Tick::new(2), Ticks::new(10), 'r').unwrap();
+    let id = timers.schedule_at(Tick::new(5), 'o');
+    timers.pop_due(Tick::new(2));
+
+    let checked = BTreeSet::from([
+        check("tick", Tick::new(300)),
+        check("ticks", Ticks::new(70_000)),
+        check("tick-rate", TickRate::from_ratio(60_000, 1001).unwrap()),
+        check("time-scale", scale(0.125)),
+        check("sim-time", at(90)),
+        check("unique-stamp", stamp),
+        check("game-clock", game_clock),
+        check("clock-save-v1", clock.save()),
+        check("cooldown", cooldown),
+        check("interval", Interval::new(at(5), Ticks::new(300)).unwrap()),
+        check("game-time", time),
+        check("timer-id", id),
+        check("scheduler-v1", timers),
+        check("interpolated", Interpolated::new([3, -4])),
+        check("input", recording().inputs()[1]),
+        check("recording-v1", recording()),
+        check("world-save-v1", world_save()),
+    ]);
+    assert_eq!(checked, READERS.map(|reader| reader.0).into());
+}

@@ -1,0 +1,93 @@
+use rstest::rstest;
+use tickwarp::*;
+
+use crate::common::*;
+
+fn moved(from: f64, to: f64) -> Interpolated<f64> {
+    let mut value = Interpolated::new(from);
+    value.set(at(0), to);
+    value
+}
+
+#[test]
+fn a_pause_holds_the_picture() {
+    let (mut clock, mut x) = (clock(10), Interpolated::new(0.0));
+    frame(&mut clock, ms(125), &mut step_fn(|step| x.set(step.now(), 10.0)));
+    clock.set_paused(true);
+    for _ in 0..5 {
+        frame(&mut clock, ms(1000), &mut Stepping);
+        assert_eq!(x.sample(clock.render_time()), 2.5);
+    }
+    clock.set_paused(false);
+    frame(&mut clock, ms(25), &mut Stepping);
+    assert_eq!(x.sample(clock.render_time()), 5.0);
+}
+
+#[test]
+fn a_teleport_leaves_no_streak_and_can_be_moved_on_from() {
+    let mut x = moved(0.0, 1.0);
+    x.teleport(1000.0);
+    assert_eq!(x.sample(instant(0, 0.5)), 1000.0);
+    x.set(at(0), 1002.0);
+    assert_eq!(x.sample(instant(0, 0.5)), 1001.0);
+}
+
+#[test]
+fn an_origin_shift_keeps_the_motion() {
+    let mut x = moved(0.0, 1.0);
+    x.shift(|x| *x += 1000.0);
+    assert_eq!(x.sample(instant(0, 0.5)), 1000.5);
+}
+
+#[rstest]
+fn what_is_new_or_at_rest_is_drawn_where_it_is(#[values(0.0, 0.3, 1.0)] alpha: f64) {
+    assert_eq!(Interpolated::new(5.0).sample(instant(0, alpha)), 5.0);
+    assert_eq!(moved(0.0, 5.0).sample(instant(1, alpha)), 5.0);
+    assert_eq!(moved(0.0, 5.0).sample(clock(60).render_time()), 5.0);
+}
+
+#[test]
+fn several_writes_in_a_tick_start_from_the_last_tick() {
+    let mut x = moved(0.0, 1.0);
+    x.set(at(5), 100.0);
+    x.set(at(5), 3.0);
+    assert_eq!(
+        (*x.get(at(5)), x.sample(instant(5, 0.5)), x.sample(instant(5, 1.0))),
+        (3.0, 2.0, 3.0)
+    );
+}
+
+#[test]
+fn equality_and_hashing_ignore_the_history() {
+    let mut counted = Interpolated::new(1);
+    counted.set(at(0), 2);
+    let set =
+        std::collections::HashSet::from([counted, Interpolated::new(2), Interpolated::new(3)]);
+    assert_eq!(set.len(), 2);
+    assert_ne!(counted, Interpolated::new(1));
+}
+
+#[test]
+fn arrays_and_tuples_interpolate_by_part_and_hit_their_ends() {
+    assert_eq!(([0.0_f32, 4.0], 1.0_f64).interpolate(&([4.0, 0.0], 5.0), 0.25), ([1.0, 3.0], 2.0));
+    assert_eq!([0.0, 1.0].map(|alpha| 1e17.interpolate(&0.3, alpha)), [1e17, 0.3]);
+}
+
+#[cfg(feature = "glam")]
+#[test]
+fn glam_vectors_slide_and_quaternions_turn_the_short_way() {
+    use glam::{DQuat, DVec3, Quat, Vec2};
+
+    assert_eq!(Vec2::ZERO.interpolate(&Vec2::new(4.0, 8.0), 0.25), Vec2::new(1.0, 2.0));
+    assert_eq!(DVec3::ZERO.interpolate(&DVec3::ONE, 0.5), DVec3::splat(0.5));
+    assert!(
+        Quat::IDENTITY
+            .interpolate(&-Quat::from_rotation_z(2.0), 0.25)
+            .abs_diff_eq(Quat::from_rotation_z(0.5), 1e-5)
+    );
+    assert!(
+        DQuat::IDENTITY
+            .interpolate(&DQuat::from_rotation_x(2.0), 0.25)
+            .abs_diff_eq(DQuat::from_rotation_x(0.5), 1e-12)
+    );
+}

@@ -1,0 +1,137 @@
+use rstest::rstest;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tickwarp::*;
+
+use crate::common::*;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Settings {
+    rate: TickRate,
+    scale: TimeScale,
+}
+
+#[rstest]
+#[case("rate = 60\nscale = 2", "60", 2.0)]
+#[case("rate = 60.0\nscale = 0.1", "60", 0.1)]
+#[case("rate = \"60000/1001\"\nscale = 1e9", "60000/1001", 1e9)]
+#[case("rate = \" 120 / 2 Hz\"\nscale = 0", "60", 0.0)]
+fn settings_read_as_typed_and_round_trip(
+    #[case] text: &str,
+    #[case] rate: TickRate,
+    #[case] factor: f64,
+) {
+    let settings = Settings { rate, scale: scale(factor) };
+    assert_eq!(toml::from_str::<Settings>(text).unwrap(), settings);
+    assert_eq!(toml::from_str::<Settings>(&toml::to_string(&settings).unwrap()).unwrap(), settings);
+    assert_eq!(serde_json::from_value::<Settings>(json!(settings)).unwrap(), settings);
+    assert_eq!(
+        postcard::from_bytes::<Settings>(&postcard::to_stdvec(&settings).unwrap()).unwrap(),
+        settings
+    );
+}
+
+#[rstest]
+#[case("rate = 0\nscale = 1", "zero ticks")]
+#[case("rate = -60\nscale = 1", "a whole number")]
+#[case("rate = 59.94\nscale = 1", "60000/1001")]
+#[case("rate = \"60/0\"\nscale = 1", "zero seconds")]
+#[case("rate = 4294967356\nscale = 1", "1 MHz")]
+#[case("rate = true\nscale = 1", "a tick rate such as")]
+#[case("rate = 60\nscale = -1", "negative")]
+#[case("rate = 60\nscale = nan", "NaN")]
+fn bad_settings_name_their_fault(#[case] text: &str, #[case] fault: &str) {
+    let message = toml::from_str::<Settings>(text).unwrap_err().to_string();
+    assert!(message.contains(fault), "{message}");
+}
+
+#[test]
+fn binary_forms_are_validated_too() {
+    assert!(postcard::from_bytes::<TickRate>(&[60, 0]).is_err());
+    let too_large = postcard::to_stdvec(&(10_u64.pow(18) + 1)).unwrap();
+    assert!(postcard::from_bytes::<TimeScale>(&too_large).is_err());
+}
+
+/// Checks that `value` is refused, with `fault` in the message, once `pointer` holds `bad`.
+#[track_caller]
+fn assert_refused<T: Serialize + DeserializeOwned>(
+    value: &T,
+    pointer: &str,
+    bad: Value,
+    fault: &str,
+) {
+    let mut saved = json!(value);
+    *saved.pointer_mut(pointer).unwrap() = bad;
+    let message =
+        serde_json::from_value::<T>(saved).err().expect("it should be refused").to_string();
+    assert!(message.contains(fault), "{message}");
+}
+
+#[test]
+fn an_invalid_clock_or_timer_is_refused() {
+    let save = clock(60).save();
+    assert_refused(&save, "/version", json!(2), "version 2 is newer");
+    assert_refused(&save, "/version", json!(0), "no such format version");
+    assert_refused(&save, "/sequence", json!(u64::MAX), "too large");
+    assert_refused(&GameClock::new(hz(60)), "/rate", json!(0), "zero ticks");
+    assert_refused(&clock(60).unique_now(), "/sequence", json!(0), "nonzero");
+    assert_refused(
+        &Interval::new(at(0), Ticks::ONE).unwrap(),
+        "/period",
+        json!(0),
+        "period is zero",
+    );
+
+    let mut time = GameTime::new(at(0));
+    assert_refused(&time, "/billionths", json!(1_000_000_000), "a whole tick or more");
+    time.set_dilation(at(0), scale(0.5));
+    time.set_dilation(at(1), scale(2.0));
+    assert_refused(&time, "/ticks", json!(u64::MAX), "past the last tick");
+}
+
+#[test]
+fn an_invalid_scheduler_is_refused() {
+    let mut timers = Scheduler::new();
+    timers.schedule_every(Tick::new(1), Ticks::new(9), 'a').unwrap();
+    timers.schedule_at(Tick::new(5), 'b');
+    timers.pop_due(Tick::new(1));
+    assert_refused(&timers, "/next_serial", json!(2), "not below `next_serial`");
+    assert_refused(&timers, "/timers/0/due", json!(11), "not in firing order");
+    assert_refused(&timers, "/timers/0/serial", json!(2), "share a serial");
+    assert_refused(&timers, "/timers/1/repeat/id/serial", json!(1), "share a serial");
+    assert_refused(&timers, "/timers/1/repeat/period", json!(0), "period is zero");
+}
+
+#[test]
+fn a_truncated_or_altered_recording_is_refused() {
+    let (_, recording) = crate::replay::played();
+    let shortened =
+        |list: &str| json!(json!(recording)[list].as_array().unwrap().split_last().unwrap().1);
+    assert_refused(&recording, "/inputs", shortened("inputs"), "truncated");
+    assert_refused(&recording, "/checkpoints", shortened("checkpoints"), "truncated");
+    assert_refused(&recording, "/checkpoints", json!([]), "truncated");
+    assert_refused(&recording, "/version", json!(7), "version 7 is newer");
+    assert_refused(&recording, "/checkpoints/1/tick", json!(0), "digests are out of order");
+    assert_refused(&recording, "/inputs/1/tick", json!(0), "inputs are out of order");
+    assert_refused(
+        &recording,
+        &format!("/inputs/{}/tick", recording.inputs().len() - 1),
+        json!(600),
+        "outside its ticks",
+    );
+
+    let bytes = postcard::to_stdvec(&recording).unwrap();
+    assert!(
+        (0..bytes.len()).all(|end| postcard::from_bytes::<Recording<u64>>(&bytes[..end]).is_err())
+    );
+}
+
+#[cfg(feature = "hecs")]
+#[test]
+fn an_invalid_world_is_refused() {
+    let save = crate::golden::world_save();
+    assert_refused(&save, "/free", json!([]), "missing or listed twice");
+    assert_refused(&save, "/free/0", json!(u64::MAX), "missing or listed twice");
+    assert_refused(&save, "/archetypes/1/kinds/0", json!("Mana"), "unknown component, `Mana`");
+}

@@ -1,0 +1,151 @@
+//! Every type that deserializes, with a use of it that must not panic. The fuzzer shares this.
+
+use std::fmt::Debug;
+use std::hint::black_box;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tickwarp::hecs::{WorldSave, saved_components};
+use tickwarp::*;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Marker {}
+
+saved_components! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub enum Part { Health(u32), Marker(Marker), Name(String) }
+}
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Postcard,
+}
+
+/// Reads bytes as one type, and tells whether they were valid.
+pub type Reader = fn(Format, &[u8]) -> bool;
+
+/// By the name of its golden files.
+pub const READERS: [(&str, Reader); 17] = [
+    ("tick", |f, b| read(f, b, |tick: Tick| tick + Ticks::MAX)),
+    ("ticks", |f, b| read(f, b, |ticks: Ticks| ticks + Ticks::MAX)),
+    ("tick-rate", |f, b| read(f, b, |rate| play(SimulationClock::new(ManualSource::new(), rate)))),
+    ("time-scale", |f, b| read(f, b, use_scale)),
+    ("sim-time", |f, b| read(f, b, |time: SimTime| (time.secs_since(at(5)), time < at(u64::MAX)))),
+    ("unique-stamp", |f, b| read(f, b, UniqueStamp::as_millis_f64)),
+    ("game-clock", |f, b| {
+        read(f, b, |mut clock: GameClock| clock.step(&mut step_fn(|step| _ = step.unique_now())))
+    }),
+    ("clock-save-v1", |f, b| read(f, b, use_clock_save)),
+    ("cooldown", |f, b| {
+        read(f, b, |mut timer: Cooldown| {
+            times().map(|now| (timer.progress(now), timer.try_trigger(now)))
+        })
+    }),
+    ("interval", |f, b| {
+        read(f, b, |mut timer: Interval| {
+            times().map(|now| (timer.remaining(now), timer.take_due(now)))
+        })
+    }),
+    ("game-time", |f, b| read(f, b, use_game_time)),
+    ("timer-id", |f, b| read(f, b, |id| Scheduler::<()>::new().cancel(id))),
+    ("scheduler-v1", |f, b| read(f, b, use_scheduler)),
+    ("interpolated", |f, b| read(f, b, |value: Interpolated<[i32; 2]>| *value.get(at(0)))),
+    ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
+    ("recording-v1", |f, b| read(f, b, use_recording)),
+    ("world-save-v1", |f, b| read(f, b, use_world_save)),
+];
+
+fn read<T: Serialize + DeserializeOwned + PartialEq + Debug, U>(
+    format: Format,
+    bytes: &[u8],
+    put_to_use: impl FnOnce(T) -> U,
+) -> bool {
+    let value: Option<T> = match format {
+        Format::Json => serde_json::from_slice(bytes).ok(),
+        Format::Postcard => postcard::from_bytes(bytes).ok(),
+    };
+    let Some(value) = value else { return false };
+    assert_eq!(postcard::from_bytes::<T>(&postcard::to_stdvec(&value).unwrap()).unwrap(), value);
+    black_box(put_to_use(value));
+    true
+}
+
+fn at(tick: u64) -> SimTime {
+    GameClock::new(TickRate::HZ_60).now() + Ticks::new(tick)
+}
+
+fn times() -> [SimTime; 4] {
+    [0, 1000, u64::MAX, 3].map(at)
+}
+
+struct Idle;
+
+impl FixedStepper for Idle {
+    fn step(&mut self, step: &mut Step) {
+        step.unique_now();
+    }
+
+    fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+        limit
+    }
+}
+
+impl InputHandler<u64> for Idle {
+    fn handle(&mut self, _: Input<u64>, _: &mut Step) {}
+}
+
+fn play(mut clock: SimulationClock<ManualSource>) -> PresentationInstant {
+    clock.advance_by(std::time::Duration::from_millis(16), &mut Idle);
+    clock.advance_by(std::time::Duration::MAX, &mut Idle);
+    black_box(clock.time_until_next_tick());
+    clock.render_time()
+}
+
+fn use_scale(scale: TimeScale) -> PresentationInstant {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    clock.set_time_scale(scale);
+    play(clock)
+}
+
+fn use_clock_save(save: ClockSave) -> PresentationInstant {
+    let mut clock = SimulationClock::new(ManualSource::new(), save.time().rate());
+    clock.load(&save).unwrap();
+    play(clock)
+}
+
+fn use_game_time(mut time: GameTime) {
+    let instant = use_scale(TimeScale::MAX);
+    for now in times() {
+        black_box((
+            time.elapsed(now),
+            time.tick_reaching(now.tick()),
+            time.elapsed_at(instant),
+            time.dilated_at(instant),
+        ));
+        time.set_dilation(now, TimeScale::MAX);
+    }
+}
+
+fn use_scheduler(mut timers: Scheduler<char>) {
+    let id = timers.schedule_at(Tick::new(7), 'z');
+    assert_eq!(timers.cancel(id), Some('z'));
+    for _ in 0..50 {
+        assert_eq!(timers.next_due(), timers.pop_due(Tick::MAX).map(|fired| fired.0));
+    }
+}
+
+fn use_recording(recording: Recording<u64>) {
+    let mut clock = SimulationClock::new(ManualSource::new(), recording.start().rate());
+    clock.restore(recording.start().tick());
+    if let Ok(mut replay) = Replay::new(Idle, clock.time(), recording, |_, _| 0) {
+        clock.run_ticks(Ticks::MAX, &mut replay);
+        assert!(replay.outcome().is_some());
+    }
+}
+
+fn use_world_save(save: WorldSave<Part>) {
+    let mut world = save.into_world();
+    world.spawn((1_u32,));
+    WorldSave::<Part>::capture(&world).unwrap();
+}

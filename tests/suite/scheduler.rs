@@ -1,0 +1,104 @@
+use proptest::prelude::*;
+use tickwarp::*;
+
+use crate::common::*;
+
+/// A list that is searched in full, oldest scheduling first.
+#[derive(Default)]
+struct Model(Vec<(TimerId, u64, Option<u64>, usize)>);
+
+impl Model {
+    fn next_due(&self) -> Option<Tick> {
+        self.0.iter().map(|timer| Tick::new(timer.1)).min()
+    }
+
+    fn pop_due(&mut self, now: Tick) -> Option<(Tick, usize)> {
+        let first = self.next_due().filter(|due| *due <= now)?;
+        let (id, due, period, event) =
+            self.0.remove(self.0.iter().position(|timer| timer.1 == first.get())?);
+        self.0.extend(
+            period.and_then(|period| due.checked_add(period)).map(|next| (id, next, period, event)),
+        );
+        Some((first, event))
+    }
+
+    fn cancel(&mut self, id: TimerId) -> Option<usize> {
+        Some(self.0.remove(self.0.iter().position(|timer| timer.0 == id)?).3)
+    }
+}
+
+fn tick() -> impl Strategy<Value = u64> {
+    prop_oneof![6 => 0..6_u64, 3 => 0..100_u64, 1 => u64::MAX - 2..=u64::MAX]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn it_agrees_with_a_simple_model(actions in prop::collection::vec((0..10_u8, tick(), 0..1000_usize), 1..150)) {
+        let (mut timers, mut model, mut ids) = (Scheduler::new(), Model::default(), Vec::new());
+        for (event, (action, tick, pick)) in actions.into_iter().enumerate() {
+            let (due, period) = (Tick::new(tick), 1 + pick as u64 % 4);
+            match action {
+                0..=2 => {
+                    ids.push(timers.schedule_at(due, event));
+                    model.0.push((ids[ids.len() - 1], tick, None, event));
+                }
+                3 => {
+                    ids.push(timers.schedule_every(due, Ticks::new(period), event).unwrap());
+                    model.0.push((ids[ids.len() - 1], tick, Some(period), event));
+                }
+                4..=5 => prop_assert_eq!(timers.pop_due(due), model.pop_due(due)),
+                6..=8 if !ids.is_empty() => {
+                    let id = ids[pick % ids.len()];
+                    prop_assert_eq!(timers.due_at(id), model.0.iter().find(|timer| timer.0 == id).map(|timer| Tick::new(timer.1)));
+                    prop_assert_eq!(timers.cancel(id), model.cancel(id));
+                }
+                _ => {
+                    #[cfg(feature = "serde")]
+                    let copy = postcard::from_bytes(&postcard::to_stdvec(&timers).unwrap()).unwrap();
+                    #[cfg(not(feature = "serde"))]
+                    let copy = timers.clone();
+                    prop_assert_eq!(&std::mem::replace(&mut timers, copy), &timers);
+                }
+            }
+            prop_assert_eq!((timers.next_due(), timers.len(), timers.is_empty()), (model.next_due(), model.0.len(), model.0.is_empty()));
+        }
+    }
+}
+
+#[test]
+fn one_shot_events_need_not_be_clone() {
+    let mut timers = Scheduler::<Box<dyn FnOnce() -> u8>>::default();
+    timers.schedule_at(Tick::new(1), Box::new(|| 7));
+    assert_eq!(timers.pop_due(Tick::new(5)).map(|(due, event)| (due.get(), event())), Some((1, 7)));
+}
+
+#[test]
+fn a_repeating_timer_ends_at_the_last_tick() {
+    let mut timers = Scheduler::new();
+    timers.schedule_every(Tick::MAX - Ticks::new(3), Ticks::new(2), ()).unwrap();
+    assert_eq!(std::iter::from_fn(|| timers.pop_due(Tick::MAX)).take(9).count(), 2);
+}
+
+#[test]
+fn equality_and_hashing_cover_the_events_and_the_ids_to_come() {
+    use std::hash::BuildHasher;
+
+    let with = |event: char, cancelled: usize| {
+        let mut timers = Scheduler::new();
+        timers.schedule_at(Tick::new(5), event);
+        for _ in 0..cancelled {
+            let id = timers.schedule_at(Tick::new(9), 'x');
+            timers.cancel(id);
+        }
+        timers
+    };
+    let hasher = std::hash::RandomState::new();
+    for (other, equal) in [(with('a', 0), true), (with('b', 0), false), (with('a', 1), false)] {
+        assert_eq!(
+            (with('a', 0) == other, hasher.hash_one(with('a', 0)) == hasher.hash_one(&other)),
+            (equal, equal)
+        );
+    }
+}

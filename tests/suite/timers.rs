@@ -1,0 +1,80 @@
+use tickwarp::*;
+
+use crate::common::*;
+
+#[test]
+fn a_cooldown_waits_exactly_its_ticks() {
+    let mut gun = Cooldown::new(Ticks::new(8));
+    assert_eq!(
+        (gun.is_ready(at(0)), gun.ready_at(), gun.progress(at(0)), gun.duration().get()),
+        (true, Tick::ZERO, 1.0, 8)
+    );
+    let fired: Vec<_> = (10..30).filter(|tick| gun.try_trigger(at(*tick))).collect();
+    assert_eq!(fired, [10, 18, 26]);
+    assert_eq!(
+        (gun.ready_at().get(), gun.remaining(at(28)).get(), gun.progress(at(28))),
+        (34, 6, 0.25)
+    );
+    assert_eq!(
+        (gun.remaining(at(20)).get(), gun.progress(at(20)), gun.progress(at(99))),
+        (14, 0.0, 1.0)
+    );
+    assert_eq!([20, 27, 99].map(|tick| gun.progress_at(instant(tick, 0.5))), [0.0, 0.1875, 1.0]);
+}
+
+#[test]
+fn a_zero_period_is_an_error_and_a_zero_one_shot_fires_once() {
+    assert_eq!(Interval::new(at(0), Ticks::ZERO), Err(Error::ZeroPeriod));
+    let mut timers = Scheduler::new();
+    assert_eq!(timers.schedule_every(Tick::ZERO, Ticks::ZERO, ()), Err(Error::ZeroPeriod));
+    timers.schedule_at(Tick::ZERO, ());
+    assert_eq!([(); 2].map(|()| timers.pop_due(Tick::ZERO)), [Some((Tick::ZERO, ())), None]);
+
+    let mut instant_reload = Cooldown::new(Ticks::ZERO);
+    assert!(instant_reload.try_trigger(at(5)));
+    assert_eq!(
+        (instant_reload.progress(at(5)), instant_reload.progress_at(instant(5, 0.0))),
+        (1.0, 1.0)
+    );
+}
+
+#[test]
+fn an_interval_rearms_itself_within_a_coasting_frame() {
+    struct Bell(Interval, Vec<f64>);
+
+    impl FixedStepper for Bell {
+        fn step(&mut self, step: &mut Step) {
+            if self.0.take_due(step.now()) > 0 {
+                self.1.push(step.now().as_secs_f64());
+            }
+        }
+
+        fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+            limit.min(from.tick().until(self.0.next_due()))
+        }
+    }
+
+    let mut bell = Bell(Interval::new(at(0), Ticks::new(300)).unwrap(), Vec::new());
+    assert_eq!(counts(warped(60, 120.0).advance_by(ms(100), &mut bell)), [3, 717, 0]);
+    assert_eq!((bell.1, bell.0.next_due().get()), (vec![5.0, 10.0], 900));
+}
+
+#[test]
+fn an_interval_counts_what_it_missed_and_keeps_its_grid() {
+    let mut wages = Interval::new(at(5), Ticks::new(10)).unwrap();
+    assert_eq!([0, 14, 15, 15, 47].map(|tick| wages.take_due(at(tick))), [0, 0, 1, 0, 3]);
+    assert_eq!(
+        (wages.remaining(at(47)).get(), wages.progress(at(47)), wages.period().get()),
+        (8, 0.2, 10)
+    );
+    assert_eq!((wages.progress_at(instant(47, 0.5)), wages.progress(at(99))), (0.25, 1.0));
+}
+
+#[test]
+fn a_timer_past_the_last_tick_never_fires() {
+    let mut gun = Cooldown::new(Ticks::MAX);
+    gun.try_trigger(at(5));
+    assert_eq!((gun.ready_at(), gun.is_ready(at(u64::MAX))), (Tick::MAX, false));
+    let mut wages = Interval::new(at(5), Ticks::MAX).unwrap();
+    assert_eq!((wages.next_due(), wages.take_due(at(u64::MAX))), (Tick::MAX, 0));
+}

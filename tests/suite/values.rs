@@ -1,0 +1,113 @@
+use std::time::Duration;
+
+use rstest::rstest;
+use tickwarp::*;
+
+use crate::common::*;
+
+#[rstest]
+#[case(-1.0, "negative")]
+#[case(f64::NAN, "NaN")]
+#[case(f64::INFINITY, "infinite")]
+#[case(f64::NEG_INFINITY, "infinite")]
+#[case(1e30, "too large")]
+#[case(1_000_000_000.001, "too large")]
+#[case(4e-10, "too small")]
+fn a_bad_scale_names_its_fault(#[case] value: f64, #[case] fault: &str) {
+    assert!(TimeScale::from_f64(value).unwrap_err().to_string().contains(fault));
+}
+
+#[rstest]
+fn a_scale_reads_back_as_written(
+    #[values(0.0, 1e-9, 0.1, 1.1, 1920.0, 1e5, 100_000_000.1, 1e9)] value: f64,
+) {
+    assert_eq!(scale(value).as_f64(), value);
+}
+
+#[test]
+fn a_large_scale_means_its_decimal_and_not_its_float() {
+    let mut clock = warped(1000, 100_000_000.1);
+    assert_eq!(clock.advance_by(ms(10), &mut Coasting).ran().get(), 1_000_000_001);
+    assert_eq!(clock.alpha(), 0.0);
+    assert_eq!(
+        [scale(-0.0), scale(1e9), scale(1.000_000_000_4)],
+        [TimeScale::ZERO, TimeScale::MAX, TimeScale::default()]
+    );
+}
+
+#[rstest]
+#[case(0, 1, Error::RateZeroTicks)]
+#[case(60, 0, Error::RateZeroSeconds)]
+#[case(1_000_001, 1, Error::RateTooHigh)]
+#[case(2_000_001, 2, Error::RateTooHigh)]
+fn a_bad_rate_names_its_fault(#[case] ticks: u32, #[case] seconds: u32, #[case] error: Error) {
+    assert_eq!(TickRate::from_ratio(ticks, seconds), Err(error));
+}
+
+#[test]
+fn rates_reduce_order_print_and_parse() {
+    let ntsc = TickRate::from_ratio(120_000, 2002).unwrap();
+    assert_eq!(ntsc.as_ratio(), (60_000, 1001));
+    assert!(ntsc < TickRate::HZ_60 && TickRate::HZ_60 < hz(1_000_000));
+    assert_eq!(format!("{ntsc}, {}", TickRate::HZ_64), "60000/1001 Hz, 64 Hz");
+    assert_eq!(ntsc.to_string().parse(), Ok(ntsc));
+    assert_eq!("59.94".parse::<TickRate>(), Err(Error::RateSyntax));
+    assert_eq!(ntsc.duration_of(Ticks::new(60_000)), Duration::from_secs(1001));
+    assert_eq!(TickRate::from_ratio(1, u32::MAX).unwrap().duration_of(Ticks::MAX), Duration::MAX);
+}
+
+#[test]
+fn seconds_become_the_ticks_that_their_author_meant() {
+    let rate = TickRate::HZ_60;
+    for n in 1..=100_u16 {
+        let (single, double) = (f32::from(n) / 60.0, f64::from(n) / 60.0);
+        let all = [
+            rate.ticks_in(Duration::from_secs_f32(single)),
+            rate.ticks_in(Duration::from_secs_f64(double)),
+            rate.ticks_in_secs(single).unwrap(),
+            rate.ticks_in_secs(double).unwrap(),
+        ];
+        assert_eq!(all, [Ticks::new(n.into()); 4]);
+    }
+    let edges = [Duration::ZERO, ns(1), ns(24_999_999), ms(25), ms(100), Duration::MAX];
+    assert_eq!(edges.map(|edge| rate.ticks_in(edge).get()), [0, 1, 1, 2, 6, u64::MAX]);
+    assert_eq!(
+        [0.0, 1e-30].map(|secs| rate.ticks_in_secs(secs)),
+        [Ok(Ticks::ZERO), Ok(Ticks::ONE)]
+    );
+    assert_eq!(
+        [-0.1, f64::NAN, 1e300].map(|secs| rate.ticks_in_secs(secs)),
+        [Err(Error::SecondsOutOfRange); 3]
+    );
+}
+
+#[test]
+fn tick_arithmetic_saturates() {
+    assert_eq!(Tick::MAX + Ticks::ONE, Tick::MAX);
+    assert_eq!(Tick::new(3) - Ticks::new(5), Tick::ZERO);
+    assert_eq!(Tick::new(5).until(Tick::new(3)), Ticks::ZERO);
+    assert_eq!([Ticks::MAX, Ticks::ONE].into_iter().sum::<Ticks>(), Ticks::MAX);
+}
+
+#[test]
+fn sim_times_subtract_in_integers_and_compare_across_rates() {
+    let late = at(1 << 60);
+    assert_eq!((late + Ticks::new(30)).secs_since(late), 0.5);
+    assert_eq!(late.secs_since(late + Ticks::new(30)), -0.5);
+    let slow = GameClock::new(hz(2)).now() + Ticks::new(3);
+    assert!(at(60) < slow && slow < at(120));
+    assert_eq!((slow.secs_since(at(60)), at(60).secs_since(slow)), (0.5, -0.5));
+    assert_eq!(format!("{slow:.2}"), "1.50 s");
+}
+
+#[test]
+fn slew_is_bounded() {
+    assert_eq!(
+        [0.9, 1.0, 1.1].map(|factor| Slew::from_f64(factor).unwrap().as_f64()),
+        [0.9, 1.0, 1.1]
+    );
+    assert_eq!(
+        [0.899, 1.101, -1.0, f64::NAN, f64::INFINITY].map(Slew::from_f64),
+        [Err(Error::SlewOutOfRange); 5]
+    );
+}
