@@ -1,0 +1,45 @@
+//! What the driver adds to each stepped tick under warp.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use tickwarp::{ManualSource, SimulationClock, TickRate, TimeScale, step_fn};
+
+use crate::race::{Contender, Race};
+
+const FRAMES: usize = 100;
+/// One 64th of a second at 1,000×.
+const TICKS_A_FRAME: usize = 1000;
+
+/// As cheap as a step can be without being optimized away, so that it hides nothing.
+fn step(sum: &mut u64, tick: u64) {
+    *sum = sum.wrapping_add(black_box(tick));
+}
+
+pub fn per_tick() {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_64);
+    clock.set_time_scale(TimeScale::from_f64(1000.0).expect("a valid scale"));
+    let mut sum = 0;
+    let driven = Contender::new("tickwarp", FRAMES * TICKS_A_FRAME, move || {
+        for _ in 0..FRAMES {
+            let mut world = step_fn(|tick| step(&mut sum, tick.tick().get()));
+            clock.advance_by(Duration::from_micros(15_625), &mut world);
+        }
+        sum
+    });
+
+    let (mut sum, mut next) = (0, 0);
+    let bare = Contender::new("a bare for loop", FRAMES * TICKS_A_FRAME, move || {
+        for _ in 0..FRAMES {
+            let first = next;
+            next += black_box(TICKS_A_FRAME as u64);
+            for tick in first..next {
+                step(&mut sum, tick);
+            }
+        }
+        sum
+    });
+
+    Race { title: "A stepped tick under warp", turns: 100, rounds_per_turn: 5, tolerance: Some(0) }
+        .run(vec![driven, bare]);
+}

@@ -1,0 +1,159 @@
+//! One frame at 144 fps and 64 Hz: feed a delta, run the ticks, read alpha.
+//!
+//! Each contender's state passes through `black_box` every frame, so that it lives in memory as
+//! it would in a game, and no frames are merged.
+
+use std::cell::Cell;
+use std::hint::black_box;
+use std::time::Duration;
+
+use bevy_time::{Fixed, Real, Time, Virtual, update_virtual_time};
+use game_loop::{GameLoop, TimeTrait};
+use tickwarp::testing::frames;
+use tickwarp::{
+    FixedStepper, ManualSource, SimTime, SimulationClock, Step, TickRate, Ticks, TimeScale, step_fn,
+};
+
+use crate::race::{Contender, Race};
+
+const FRAMES: usize = 144 * 100;
+
+/// A contender whose checksum is the ticks that it has run.
+fn contender<S: 'static>(
+    name: &'static str,
+    count: usize,
+    state: S,
+    frame: impl Fn(&mut S, &mut u64, Duration) -> f64 + 'static,
+) -> Contender<'static> {
+    let deltas: Vec<_> = frames::jittered(144, 1).take(count).collect();
+    let mut both = (state, 0);
+    Contender::new(name, count, move || {
+        for delta in &deltas {
+            let (state, ticks) = black_box(&mut both);
+            black_box(frame(state, ticks, *delta));
+        }
+        both.1
+    })
+}
+
+fn clock_at(scale: f64) -> SimulationClock<ManualSource> {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_64);
+    clock.set_time_scale(TimeScale::from_f64(scale).expect("a valid scale"));
+    clock
+}
+
+fn ours() -> Contender<'static> {
+    contender("tickwarp at 1×", FRAMES, clock_at(1.0), |clock, ticks, delta| {
+        clock.advance_by(delta, &mut step_fn(|_| *ticks += 1));
+        clock.alpha()
+    })
+}
+
+fn ours_coasting(name: &'static str, count: usize, scale: f64) -> Contender<'static> {
+    struct Counter<'a>(&'a mut u64);
+
+    impl FixedStepper for Counter<'_> {
+        fn step(&mut self, _: &mut Step) {
+            *self.0 += 1;
+        }
+
+        fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+            *self.0 += limit.get();
+            limit
+        }
+    }
+
+    contender(name, count, clock_at(scale), |clock, ticks, delta| {
+        let report = clock.advance_by(delta, &mut Counter(ticks));
+        assert_eq!(report.dropped, Ticks::ZERO);
+        clock.alpha()
+    })
+}
+
+/// What bevy_time's own systems do in a frame, without an `App` around them.
+fn bevy(name: &'static str, count: usize, speed: f64) -> Contender<'static> {
+    let mut real = Time::<Real>::default();
+    real.update_with_duration(Duration::ZERO);
+    let mut virtual_time = Time::<Virtual>::default();
+    virtual_time.set_relative_speed_f64(speed);
+    // Its limit on a frame must not drop what the others run.
+    virtual_time.set_max_delta(Duration::from_secs(100_000));
+    let clocks = (real, virtual_time, Time::<Fixed>::from_hz(64.0), Time::default());
+    contender(name, count, clocks, |(real, virtual_time, fixed, current), ticks, delta| {
+        real.update_with_duration(delta);
+        update_virtual_time(current, virtual_time, real);
+        fixed.accumulate_overstep(virtual_time.delta());
+        while fixed.overstep() >= fixed.timestep() {
+            fixed.discard_overstep(fixed.timestep());
+            fixed.advance_by(fixed.timestep());
+            *current = fixed.as_generic();
+            *ticks += 1;
+        }
+        *current = virtual_time.as_generic();
+        fixed.overstep_fraction_f64()
+    })
+}
+
+fn game_loop() -> Contender<'static> {
+    thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+
+    #[derive(Clone, Copy)]
+    struct FedTime(Duration);
+
+    impl TimeTrait for FedTime {
+        fn now() -> Self {
+            Self(NOW.get())
+        }
+
+        fn sub(&self, earlier: &Self) -> f64 {
+            (self.0 - earlier.0).as_secs_f64()
+        }
+
+        fn supports_sleep() -> bool {
+            false
+        }
+
+        fn sleep(_: f64) {}
+    }
+
+    contender(
+        "game-loop",
+        FRAMES,
+        GameLoop::<(), FedTime, ()>::new((), 64, 0.125, ()),
+        |game, ticks, delta| {
+            NOW.set(NOW.get() + delta);
+            game.next_frame(|_| *ticks += 1, |_| {});
+            game.blending_factor()
+        },
+    )
+}
+
+fn bare() -> Contender<'static> {
+    contender("a bare f64 loop", FRAMES, (0.0, 1.0 / 64.0), |(held, tick_secs), ticks, delta| {
+        *held += delta.as_secs_f64().min(0.125);
+        while *held >= *tick_secs {
+            *held -= *tick_secs;
+            *ticks += 1;
+        }
+        *held / *tick_secs
+    })
+}
+
+pub fn at_real_time() {
+    // The float loops may be one tick off.
+    let race = Race { title: "A frame at 1×", turns: 100, rounds_per_turn: 5, tolerance: Some(1) };
+    race.run(vec![ours(), bevy("bevy_time", FRAMES, 1.0), game_loop(), bare()]);
+}
+
+pub fn coasting() {
+    let race = Race { title: "A coasting frame", turns: 100, rounds_per_turn: 5, tolerance: None };
+    race.run(vec![
+        ours(),
+        ours_coasting("at 100,000×", FRAMES, 1e5),
+        ours_coasting("at 10⁹×", FRAMES, 1e9),
+    ]);
+
+    let race =
+        Race { title: "A frame at 100,000×", turns: 10, rounds_per_turn: 2, tolerance: Some(1) };
+    race.run(vec![ours_coasting("tickwarp, coasting", 144, 1e5), bevy("bevy_time", 144, 1e5)]);
+}

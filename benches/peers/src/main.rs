@@ -1,0 +1,31 @@
+//! The library beside its peers, in one process, on equal work with equal results.
+//!
+//! Arguments pick rows by name: `frame`, `coast`, `driver`, `timers`, `entities`.
+
+mod driver;
+mod entities;
+mod frames;
+mod race;
+#[path = "../../../examples/common/table.rs"]
+mod table;
+mod timers;
+
+fn main() {
+    let rows: [(&str, fn()); 5] = [
+        ("frame", frames::at_real_time),
+        ("coast", frames::coasting),
+        ("driver", driver::per_tick),
+        ("timers", || [100_000, 1_000_000].into_iter().for_each(timers::per_tick)),
+        ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
+    ];
+    let picked: Vec<_> = std::env::args().skip(1).collect();
+    if let Some(unknown) = picked.iter().find(|name| rows.iter().all(|row| row.0 != *name)) {
+        eprintln!("error: no row is named {unknown:?}; the rows are {:?}", rows.map(|row| row.0));
+        std::process::exit(2);
+    }
+    for (_, run) in
+        rows.iter().filter(|row| picked.is_empty() || picked.iter().any(|name| name == row.0))
+    {
+        run();
+    }
+}

@@ -1,0 +1,111 @@
+//! A tick in which one pending timer in a thousand fires, and is set again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::time::Duration;
+
+use bevy_time::{Timer, TimerMode};
+use tickwarp::{Scheduler, Tick, Ticks};
+
+use crate::race::{Contender, Race};
+
+const LONGEST: u64 = 2000;
+const TICK: Duration = Duration::from_micros(15_625);
+
+/// From 1 to `LONGEST` ticks, scattered, and the same for every contender.
+fn delay(id: u32, now: u64) -> u64 {
+    let mixed = (u64::from(id) << 32 | now).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    1 + (((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) * LONGEST >> 32)
+}
+
+/// `tick` fires what is due, sets it again, and returns the sum of the ids that fired.
+fn contender<S: 'static>(
+    name: &'static str,
+    build: impl FnOnce() -> S,
+    tick: impl Fn(&mut S, u64) -> u64 + 'static,
+) -> Contender<'static> {
+    Contender::weighed(|| {
+        let (mut timers, mut now, mut checksum) = (build(), 0, 0_u64);
+        let mut round = move || {
+            now += 1;
+            checksum = checksum.wrapping_add(tick(&mut timers, now) * now);
+            checksum
+        };
+        // Until every first timer has fired, the load is not steady.
+        (0..LONGEST).for_each(|_| _ = round());
+        Contender::new(name, 1, round)
+    })
+}
+
+fn ours(pending: u32) -> Contender<'static> {
+    let build = || {
+        let mut timers = Scheduler::new();
+        (0..pending).for_each(|id| _ = timers.schedule_at(Tick::new(delay(id, 0)), id));
+        timers
+    };
+    contender("tickwarp", build, |timers, now| {
+        let mut fired = 0;
+        while let Some((due, id)) = timers.pop_due(Tick::new(now)) {
+            fired += u64::from(id);
+            timers.schedule_at(due + Ticks::new(delay(id, now)), id);
+        }
+        fired
+    })
+}
+
+fn heap(pending: u32) -> Contender<'static> {
+    // The serial gives it the same stable order.
+    let build = || {
+        (
+            (0..pending)
+                .map(|id| Reverse((delay(id, 0), u64::from(id), id)))
+                .collect::<BinaryHeap<_>>(),
+            u64::from(pending),
+        )
+    };
+    contender("BinaryHeap", build, |(heap, serial), now| {
+        let mut fired = 0;
+        while let Some(&Reverse((_, _, id))) = heap.peek().filter(|next| next.0.0 <= now) {
+            heap.pop();
+            fired += u64::from(id);
+            *serial += 1;
+            heap.push(Reverse((now + delay(id, now), *serial, id)));
+        }
+        fired
+    })
+}
+
+fn wheel(pending: u32) -> Contender<'static> {
+    const SLOTS: u64 = 2048;
+    let build = || {
+        let mut slots = vec![Vec::new(); SLOTS as usize];
+        (0..pending).for_each(|id| slots[delay(id, 0) as usize].push(id));
+        slots
+    };
+    contender("a wheel with no cancel", build, |slots, now| {
+        let due = std::mem::take(&mut slots[(now % SLOTS) as usize]);
+        due.iter().for_each(|id| slots[((now + delay(*id, now)) % SLOTS) as usize].push(*id));
+        due.into_iter().map(u64::from).sum()
+    })
+}
+
+fn bevy(pending: u32) -> Contender<'static> {
+    let timer = |id, now| Timer::new(TICK * delay(id, now) as u32, TimerMode::Once);
+    let build = || (0..pending).map(|id| timer(id, 0)).collect::<Vec<_>>();
+    contender("bevy Timers", build, move |timers, now| {
+        let mut fired = 0;
+        for (id, slot) in (0..).zip(timers) {
+            if slot.tick(TICK).just_finished() {
+                fired += u64::from(id);
+                *slot = timer(id, now);
+            }
+        }
+        fired
+    })
+}
+
+pub fn per_tick(pending: u32) {
+    let title = format!("A tick with {pending} timers pending and {} firing", pending / 1000);
+    let race = Race { title: &title, turns: 10, rounds_per_turn: 500, tolerance: Some(0) };
+    race.run([ours, heap, wheel, bevy].map(|contender| contender(pending)).into());
+}

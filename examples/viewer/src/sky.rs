@@ -1,0 +1,131 @@
+//! The followed body and its neighbours, seen from above the ecliptic.
+
+use std::collections::VecDeque;
+
+use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use fastrand::Rng;
+use glam::DVec3;
+use tickwarp::PresentationInstant;
+
+use crate::app::SPACE;
+use crate::globe;
+use crate::solar::camera::FollowCamera;
+use crate::solar::orbit::{Orbit, Rails};
+use crate::solar::{Body, SolarView, component};
+
+/// The frames for which an outline lingers, so that a still picture shows shake too.
+const AFTERIMAGES: usize = 10;
+
+pub struct Sky {
+    pub zoom_out: f64,
+    /// Where the followed body was drawn lately.
+    trail: VecDeque<DVec3>,
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self { zoom_out: 1.0, trail: VecDeque::new() }
+    }
+}
+
+impl Sky {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &SolarView,
+        camera: &FollowCamera,
+        at: PresentationInstant,
+        colour: Color32,
+    ) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        let rect = response.rect;
+        let target = *component::<Body>(view, camera.target);
+        let target_pixels = 0.38 * rect.size().min_elem() / self.zoom_out as f32;
+        let pixels_per_metre = f64::from(target_pixels) / target.radius;
+        let project = |metres: DVec3| rect.center() + flatten(metres * pixels_per_metre);
+
+        stars(&painter, rect);
+        view.for_each_sorted::<(&Body, &Rails)>(|entity, (body, rails)| {
+            let place = camera.place(view, entity, at);
+            let orbit_pixels =
+                rails.0.last().map(|orbit| orbit.semi_major_axis() * pixels_per_metre);
+            if let Some(orbit) =
+                rails.0.last().filter(|_| (8.0..5_000.0).contains(&orbit_pixels.unwrap_or(0.0)))
+            {
+                let centre = place - orbit.at_instant(at);
+                let path = ellipse(orbit).map(|point| project(centre + point)).collect();
+                painter
+                    .add(Shape::closed_line(path, Stroke::new(1.0, Color32::from_rgb(44, 56, 84))));
+            }
+            let (centre, radius) = (project(place), (body.radius * pixels_per_metre) as f32);
+            let stands_apart =
+                entity == camera.target || orbit_pixels.is_none_or(|pixels| pixels > 20.0);
+            if stands_apart && rect.expand(radius).contains(centre) {
+                globe::draw(
+                    &painter,
+                    body.name,
+                    centre,
+                    radius,
+                    flatten(-rails.at_instant(at).normalize_or_zero()),
+                );
+            }
+        });
+
+        self.trail.push_front(camera.place(view, camera.target, at));
+        self.trail.truncate(AFTERIMAGES);
+        for place in &self.trail {
+            painter.circle_stroke(
+                project(*place),
+                target_pixels,
+                Stroke::new(1.0, colour.gamma_multiply(0.45)),
+            );
+        }
+        for arm in [Vec2::X, Vec2::Y].into_iter().flat_map(|arm| [arm, -arm]) {
+            let mark = |distance: f32| rect.center() + arm * (target_pixels + distance);
+            painter.line_segment([mark(10.0), mark(26.0)], Stroke::new(1.5, Color32::WHITE));
+        }
+
+        let time = if camera.smuggled_tick_time.is_some() {
+            "tick time"
+        } else {
+            "the presentation instant"
+        };
+        let shake = self.trail.iter().map(|place| place.length()).fold(0.0, f64::max);
+        let caption = format!(
+            "Camera at {time}: up to {shake:.3} m ({:.1} px) off centre",
+            shake * pixels_per_metre
+        );
+        painter.text(
+            rect.left_top() + vec2(18.0, 14.0),
+            Align2::LEFT_TOP,
+            target.name,
+            FontId::proportional(24.0),
+            Color32::WHITE,
+        );
+        painter.text(
+            rect.left_bottom() + vec2(18.0, -12.0),
+            Align2::LEFT_BOTTOM,
+            caption,
+            FontId::proportional(14.0),
+            colour,
+        );
+    }
+}
+
+fn flatten(point: DVec3) -> Vec2 {
+    vec2(point.x as f32, -point.y as f32)
+}
+
+fn ellipse(orbit: &Orbit) -> impl Iterator<Item = DVec3> {
+    let period = std::f64::consts::TAU * (orbit.semi_major_axis().powi(3) / orbit.gm).sqrt();
+    (0..256).map(move |index| orbit.after(period * f64::from(index) / 256.0).0)
+}
+
+fn stars(painter: &Painter, rect: Rect) {
+    painter.rect_filled(rect, 0.0, SPACE);
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..260 {
+        let place = rect.lerp_inside(vec2(rng.f32(), rng.f32()));
+        painter.circle_filled(place, 0.5 + rng.f32().powi(4), Color32::from_gray(rng.u8(70..220)));
+    }
+}

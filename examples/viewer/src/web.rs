@@ -1,0 +1,35 @@
+//! The viewer on a canvas. Nothing about the clock changes here.
+
+use eframe::web_sys::HtmlCanvasElement;
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+
+use crate::app::{self, Viewer};
+
+#[wasm_bindgen]
+pub struct WebViewer(eframe::WebRunner);
+
+/// The clock's figures, for the page's scripts.
+#[wasm_bindgen]
+pub struct Status {
+    pub tick: u64,
+    pub paused: bool,
+    pub scale: f64,
+}
+
+#[wasm_bindgen]
+impl WebViewer {
+    pub async fn start(canvas: HtmlCanvasElement) -> Result<Self, JsValue> {
+        let runner = eframe::WebRunner::new();
+        runner.start(canvas, Default::default(), Box::new(app::create)).await?;
+        Ok(Self(runner))
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        let status = self.0.app_mut::<Viewer>()?.clock.status();
+        Some(Status {
+            tick: status.tick.get(),
+            paused: status.paused,
+            scale: status.time_scale.as_f64(),
+        })
+    }
+}
