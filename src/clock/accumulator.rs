@@ -10,6 +10,7 @@ pub(super) struct Accumulator {
     rate: TickRate,
     /// The `phase` in one tick: 10⁹ × the rate's seconds, so below 2⁶².
     period: u64,
+    period_f64: f64,
     /// Below `period`. A nanosecond at 1× adds the rate's ticks to it.
     phase: u64,
     /// Billionths of a unit of `phase`, which only a fractional scale makes.
@@ -28,7 +29,14 @@ struct Gain {
 impl Accumulator {
     pub fn new(rate: TickRate) -> Self {
         let period = BILLION * u64::from(rate.as_ratio().1);
-        let mut accumulator = Self { rate, period, phase: 0, dust: 0, gain: Gain::default() };
+        let mut accumulator = Self {
+            rate,
+            period,
+            period_f64: period as f64,
+            phase: 0,
+            dust: 0,
+            gain: Gain::default(),
+        };
         accumulator.set_scale(TimeScale::REAL_TIME);
         accumulator
     }
@@ -44,22 +52,19 @@ impl Accumulator {
         (self.phase, self.dust) = (0, 0);
     }
 
-    /// [`Self::add`] for less than a second at 1×, where a usual frame needs no division.
+    /// [`Self::add`] at 1×, with no division, unless that would make more than one tick.
     #[inline]
-    pub fn add_at_real_time(&mut self, nanos: u32) -> Ticks {
-        let mut phase = self.phase + u64::from(nanos) * self.gain.phase;
-        let mut ticks = 0;
-        while phase >= self.period {
-            if ticks == 8 {
-                ticks += phase / self.period;
-                phase %= self.period;
-            } else {
-                ticks += 1;
-                phase -= self.period;
-            }
+    pub fn add_short_at_real_time(&mut self, nanos: u32) -> Option<Ticks> {
+        let phase = self.phase + u64::from(nanos) * self.gain.phase;
+        if phase < self.period {
+            self.phase = phase;
+            Some(Ticks::ZERO)
+        } else if phase - self.period < self.period {
+            self.phase = phase - self.period;
+            Some(Ticks::ONE)
+        } else {
+            None
         }
-        self.phase = phase;
-        Ticks::new(ticks)
     }
 
     /// Adds wall time, and takes out the whole ticks. The count saturates; the fraction is exact.
@@ -74,10 +79,13 @@ impl Accumulator {
         let nanos = u64::from(u32::try_from(nanos).ok()?);
         let dust = self.dust + nanos * self.gain.dust;
         let phase = nanos.checked_mul(self.gain.phase)?.checked_add(self.phase + dust / BILLION)?;
-        (self.phase, self.dust) = (phase % self.period, dust % BILLION);
-        Some(Ticks::new(nanos * self.gain.ticks + phase / self.period))
+        // Nearly every rate is whole, and a constant divisor compiles to a multiplication.
+        let ticks = if self.period == BILLION { phase / BILLION } else { phase / self.period };
+        (self.phase, self.dust) = (phase - ticks * self.period, dust % BILLION);
+        Some(Ticks::new(nanos * self.gain.ticks + ticks))
     }
 
+    #[cold]
     fn add_wide(&mut self, nanos: u128) -> Ticks {
         let Gain { ticks, phase, dust } = self.gain;
         let (carry, dust) = div_rem(u128::from(self.dust) + nanos * u128::from(dust), BILLION);
@@ -94,7 +102,7 @@ impl Accumulator {
     pub fn alpha(&self) -> f64 {
         // Through `i64`, which converts in one instruction.
         let phase = self.phase as i64 as f64 + self.dust as i64 as f64 * 1e-9;
-        let alpha = phase / self.period as i64 as f64;
+        let alpha = phase / self.period_f64;
         if alpha < JUST_UNDER_ONE { alpha } else { JUST_UNDER_ONE }
     }
 

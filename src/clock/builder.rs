@@ -122,6 +122,7 @@ impl ClockBuilder {
             origin: self.start_tick,
             pause_at: None,
             work_budget: self.work_budget,
+            routine: false,
         }
     }
 }

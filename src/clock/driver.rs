@@ -8,7 +8,7 @@ use super::{FramePlan, FrameReport, SimulationClock};
 use crate::pacing::WorkWatch;
 use crate::sim::{FixedStepper, GameClock, offer_coast};
 use crate::source::TimeSource;
-use crate::time::{Tick, Ticks};
+use crate::time::{Tick, Ticks, TimeScale};
 
 /// # One frame, driven for you
 impl<S: TimeSource> SimulationClock<S> {
@@ -29,20 +29,54 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// # Panics
     /// As `advance` does.
-    #[inline]
+    #[inline(always)]
     pub fn advance_by<W: FixedStepper + ?Sized>(
         &mut self,
         real_delta: Duration,
         world: &mut W,
     ) -> FrameReport {
-        let plan = self.plan(real_delta);
-        let mut report = match self.work_budget {
-            None => drive(&mut self.game, plan, world),
-            Some(budget) => self.drive_within(budget, plan, world),
+        debug_assert!(!self.routine || self.is_routine());
+        let asked = if self.routine { self.planner.ask_if_short(real_delta) } else { None };
+        // The first two arms are the last one, with all that is known about them filled in.
+        let report = match asked {
+            Some(Ticks::ZERO) => FrameReport::default(),
+            Some(_) => self.run_routine_tick(world),
+            None => self.run_any_frame(real_delta, world),
         };
-        report.real_delta = real_delta;
-        let short = self.ledger.settle(report.ran(), self.tick());
-        self.finish(short, report)
+        FrameReport { real_delta, ..report }
+    }
+
+    #[inline]
+    fn is_routine(&self) -> bool {
+        self.planner.is_plain() && self.ledger.is_level_at_real_time() && self.pause_at.is_none()
+    }
+
+    #[inline(always)]
+    fn run_routine_tick<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> FrameReport {
+        self.open(Ticks::ONE, Some(TimeScale::REAL_TIME));
+        let wanted = Ticks::ONE.min(self.tick().until(Tick::MAX));
+        let report = drive(&mut self.game, FramePlan { wanted, budget: wanted }, world);
+        let dropped = self.ledger.settle(report.ran(), self.tick());
+        self.ledger.count_dropped(dropped);
+        self.routine = dropped == Ticks::ZERO;
+        FrameReport { dropped, ..report }
+    }
+
+    #[inline(never)]
+    fn run_any_frame<W: FixedStepper + ?Sized>(
+        &mut self,
+        real_delta: Duration,
+        world: &mut W,
+    ) -> FrameReport {
+        let plan = self.plan(real_delta);
+        let report = match self.work_budget {
+            // One step runs whatever it costs, so there is nothing to time.
+            Some(budget) if plan.wanted > Ticks::ONE => self.drive_within(budget, plan, world),
+            _ => drive(&mut self.game, plan, world),
+        };
+        let report = self.close(report.ran(), report);
+        self.routine = self.is_routine();
+        report
     }
 
     /// Runs `ticks` now: with no wall clock and no cap, and also while paused.
@@ -64,16 +98,13 @@ impl<S: TimeSource> SimulationClock<S> {
         self.finish(ticks - report.ran(), report)
     }
 
+    #[inline(never)]
     fn drive_within<W: FixedStepper + ?Sized>(
         &mut self,
         budget: Duration,
         plan: FramePlan,
         world: &mut W,
     ) -> FrameReport {
-        // One step runs whatever it costs, so there is nothing to time.
-        if plan.wanted <= Ticks::ONE {
-            return drive(&mut self.game, plan, world);
-        }
         let mut watch = WorkWatch::start(&self.source, budget);
         let mut report = FrameReport::default();
         loop {
@@ -128,16 +159,12 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// A plan that is still open, as after a panic in a step, is first settled with the ticks
     /// that were committed.
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, real_delta: Duration) -> FramePlan {
         self.settle_abandoned_plan();
         let (asked, plan) = self.planner.plan(real_delta);
         let timed = !self.is_paused() && (asked > Ticks::ZERO || !real_delta.is_zero());
-        self.ledger.open(OpenFrame {
-            start: self.tick(),
-            asked,
-            scale: timed.then(|| self.time_scale()),
-        });
+        self.open(asked, timed.then(|| self.time_scale()));
         FramePlan { wanted: plan.wanted.min(self.room()), ..plan }
     }
 
@@ -168,8 +195,19 @@ impl<S: TimeSource> SimulationClock<S> {
     /// After a [`rewind`](Self::rewind), `ran` is the net number of ticks.
     #[inline]
     pub fn settle(&mut self, ran: Ticks) {
+        self.close(ran, FrameReport::default());
+    }
+
+    #[inline]
+    fn open(&mut self, asked: Ticks, scale: Option<TimeScale>) {
+        self.routine = false;
+        self.ledger.open(OpenFrame { start: self.tick(), asked, scale });
+    }
+
+    #[inline(always)]
+    fn close(&mut self, ran: Ticks, report: FrameReport) -> FrameReport {
         let short = self.ledger.settle(ran, self.tick());
-        self.finish(short, FrameReport::default());
+        self.finish(short, report)
     }
 
     #[inline]
@@ -201,7 +239,7 @@ impl<S: TimeSource> SimulationClock<S> {
 }
 
 /// `plan.wanted` must not lead past `Tick::MAX`.
-#[inline]
+#[inline(always)]
 fn drive<W: FixedStepper + ?Sized>(
     game: &mut GameClock,
     plan: FramePlan,

@@ -36,6 +36,12 @@ impl Ledger {
         }
     }
 
+    /// Whether a frame at 1× that asks for no tick would leave the account as it is.
+    #[inline]
+    pub fn is_level_at_real_time(&self) -> bool {
+        self.scale == TimeScale::REAL_TIME && self.shortfall.is_none() && self.open.is_none()
+    }
+
     /// The net ticks that an open frame has run, if there is one and the clock is at `now`.
     #[inline]
     pub fn committed(&self, now: Tick) -> Option<Ticks> {

@@ -18,6 +18,7 @@ pub(super) struct Limits {
 #[derive(Clone, Debug)]
 pub(super) struct Guard {
     pub limits: Limits,
+    max_warp_nanos: u64,
     /// `ceil(max_steps × scale)`, and never below `max_steps`.
     scaled_steps: Ticks,
     /// The ticks in the longest frame that warp honours; none at 1× and below.
@@ -27,11 +28,18 @@ pub(super) struct Guard {
 impl Guard {
     /// `accumulator` must already run at `scale`.
     pub fn new(limits: Limits, scale: TimeScale, accumulator: &Accumulator) -> Self {
+        let max_warp_nanos = saturating_u64(limits.max_warp_frame.as_nanos());
         if scale <= TimeScale::REAL_TIME {
-            return Self { limits, scaled_steps: limits.max_steps, warp_reach: Ticks::ZERO };
+            return Self {
+                limits,
+                max_warp_nanos,
+                scaled_steps: limits.max_steps,
+                warp_reach: Ticks::ZERO,
+            };
         }
         Self {
             limits,
+            max_warp_nanos,
             scaled_steps: billionths_rounded_up(
                 u128::from(limits.max_steps.get()) * scale.billionths(),
             ),
@@ -40,15 +48,10 @@ impl Guard {
     }
 
     #[inline]
-    pub fn plan_at_real_time(&self, asked: Ticks) -> FramePlan {
-        FramePlan { wanted: asked.min(self.limits.max_steps), budget: self.limits.max_steps }
-    }
-
-    #[inline]
     pub fn plan(&self, asked: Ticks, nanos: u128) -> FramePlan {
-        let Limits { max_steps, max_warp_frame, max_step_rate } = self.limits;
-        let usable = nanos.min(max_warp_frame.as_nanos());
-        let by_rate = billionths_rounded_up(usable.saturating_mul(u128::from(max_step_rate)));
+        let Limits { max_steps, max_step_rate, .. } = self.limits;
+        let usable = saturating_u64(nanos).min(self.max_warp_nanos);
+        let by_rate = billionths_rounded_up(u128::from(usable) * u128::from(max_step_rate));
         let budget = self.scaled_steps.min(max_steps.max(by_rate));
         // A frame within `max_warp_frame` never asks for more than its own reach, so the reach of
         // the longest one serves for all.

@@ -22,8 +22,6 @@ pub(super) struct Planner {
     /// Millionths of a nanosecond that the slew has made and not yet passed on.
     slew_rest: u64,
     smoother: Option<FrameSmoother>,
-    /// Running at 1× with no slew and no smoothing: one test for the commonest frame.
-    plain: bool,
 }
 
 impl Planner {
@@ -38,36 +36,43 @@ impl Planner {
             slew: Slew::NONE,
             slew_rest: 0,
             smoother: smoothing.then(FrameSmoother::new),
-            plain: !smoothing,
         }
+    }
+
+    /// Takes in a frame while [`Self::is_plain`], unless it asks for more than one tick.
+    #[inline]
+    pub fn ask_if_short(&mut self, delta: Duration) -> Option<Ticks> {
+        if delta.as_secs() > 0 {
+            return None;
+        }
+        let asked = self.accumulator.add_short_at_real_time(delta.subsec_nanos())?;
+        self.planned_to = self.planned_to.wrapping_add(u128::from(delta.subsec_nanos()));
+        Some(asked)
     }
 
     /// The whole ticks that a frame asks for, and how many of them it may have.
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, delta: Duration) -> (Ticks, FramePlan) {
-        if self.plain && delta.as_secs() == 0 {
-            self.planned_to = self.planned_to.wrapping_add(u128::from(delta.subsec_nanos()));
-            let asked = self.accumulator.add_at_real_time(delta.subsec_nanos());
-            return (asked, self.guard.plan_at_real_time(asked));
-        }
-        self.plan_in_full(delta)
-    }
-
-    fn plan_in_full(&mut self, delta: Duration) -> (Ticks, FramePlan) {
         self.planned_to = self.planned_to.wrapping_add(delta.as_nanos());
         if self.paused {
             return (Ticks::ZERO, FramePlan::default());
         }
         let mut nanos = delta.as_nanos();
+        if self.smoother.is_some() || self.slew != Slew::NONE {
+            nanos = self.smooth_and_slew(delta);
+        }
+        let asked = self.accumulator.add(nanos);
+        (asked, self.guard.plan(asked, nanos))
+    }
+
+    fn smooth_and_slew(&mut self, delta: Duration) -> u128 {
+        let mut nanos = delta.as_nanos();
         if let Some(smoother) = &mut self.smoother {
             nanos = smoother.smooth(delta).as_nanos();
             nanos = self.keep_cadence(nanos).unwrap_or(nanos);
         }
-        if self.slew != Slew::NONE {
-            (nanos, self.slew_rest) = self.slewed(nanos);
-        }
-        let asked = self.accumulator.add(nanos);
-        (asked, self.guard.plan(asked, nanos))
+        (nanos, self.slew_rest) = self.slewed(nanos);
+        nanos
     }
 
     /// When a frame is a whole number of ticks long, the accumulator can sit on a tick's edge,
@@ -158,7 +163,6 @@ impl Planner {
         self.scale = scale;
         self.accumulator.set_scale(scale);
         self.guard = Guard::new(self.guard.limits, scale, &self.accumulator);
-        self.update_plain();
     }
 
     #[inline]
@@ -168,7 +172,6 @@ impl Planner {
 
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
-        self.update_plain();
     }
 
     pub fn slew(&self) -> Slew {
@@ -177,13 +180,14 @@ impl Planner {
 
     pub fn set_slew(&mut self, slew: Slew) {
         self.slew = slew;
-        self.update_plain();
     }
 
-    fn update_plain(&mut self) {
-        self.plain = !self.paused
-            && self.scale == TimeScale::REAL_TIME
+    /// Running at 1×, with no slew and no smoothing.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.scale == TimeScale::REAL_TIME
+            && !self.paused
             && self.slew == Slew::NONE
-            && self.smoother.is_none();
+            && self.smoother.is_none()
     }
 }

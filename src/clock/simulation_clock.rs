@@ -43,6 +43,8 @@ pub struct SimulationClock<S> {
     pub(super) origin: Tick,
     pub(super) pause_at: Option<Tick>,
     pub(super) work_budget: Option<Duration>,
+    /// A cached `is_routine`, so that the commonest frame makes one test. False is always safe.
+    pub(super) routine: bool,
 }
 
 impl<S: TimeSource> SimulationClock<S> {
@@ -181,6 +183,7 @@ impl<S: TimeSource> SimulationClock<S> {
             self.discard_wall_time();
         }
         self.planner.set_paused(paused);
+        self.routine = false;
     }
 
     /// Runs at the current scale up to exactly `target`, and pauses there.
@@ -209,6 +212,7 @@ impl<S: TimeSource> SimulationClock<S> {
             return Err(Error::TickPassed { target, now: self.tick() });
         }
         self.pause_at = Some(target);
+        self.routine = false;
         Ok(())
     }
 
@@ -221,11 +225,13 @@ impl<S: TimeSource> SimulationClock<S> {
     #[doc(alias = "set_relative_speed", alias = "warp")]
     pub fn set_time_scale(&mut self, scale: TimeScale) {
         self.planner.set_scale(scale);
+        self.routine = false;
     }
 
     /// Runs a little fast or slow, to stay level with a peer. The time scale is left alone.
     pub fn set_slew(&mut self, slew: Slew) {
         self.planner.set_slew(slew);
+        self.routine = false;
     }
 
     /// Discards the wall time since the last frame, as at the end of a loading screen.

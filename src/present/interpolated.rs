@@ -55,9 +55,10 @@ impl<T> Interpolated<T> {
     #[inline]
     pub fn set(&mut self, now: SimTime, value: T) {
         let reached = now.tick() + Ticks::ONE;
-        let replaced = mem::replace(&mut self.current, value);
-        if self.reached != reached {
-            self.previous = replaced;
+        if self.reached == reached {
+            self.current = value;
+        } else {
+            self.previous = mem::replace(&mut self.current, value);
             self.reached = reached;
         }
     }

@@ -1,5 +1,3 @@
-use core::{fmt, mem};
-
 use super::{FixedStepper, Step};
 use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
@@ -16,15 +14,15 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
 /// clock.advance_sim_step();
 /// assert_eq!(clock.now().as_millis_f64(), 15.625);
 /// ```
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(from = "saved::Saved", into = "saved::Saved")
 )]
 pub struct GameClock {
-    // Lent to the world in place, so that the stamps of a step that panics stay taken.
-    step: Step,
+    now: SimTime,
+    stamps_taken: u64,
 }
 
 impl GameClock {
@@ -34,19 +32,19 @@ impl GameClock {
     }
 
     pub(crate) const fn at(now: SimTime, stamps_taken: u64) -> Self {
-        Self { step: Step { now, stamps_taken, halted: false } }
+        Self { now, stamps_taken }
     }
 
     /// The time since the last reset.
     #[inline]
     pub const fn now(&self) -> SimTime {
-        self.step.now
+        self.now
     }
 
     /// A new id for something made at this tick.
     #[inline]
     pub fn unique_now(&mut self) -> UniqueStamp {
-        self.step.unique_now()
+        UniqueStamp::next(&mut self.stamps_taken, self.now)
     }
 
     /// Moves one tick on, and starts the stamp sequence again.
@@ -75,40 +73,35 @@ impl GameClock {
     /// Runs a tick below `Tick::MAX`, and tells whether the world halted.
     #[inline]
     pub(crate) fn step_until_halt<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
-        let now = self.now();
-        self.step.halted = false;
-        world.step(&mut self.step);
-        self.step.now = SimTime::new(Tick::new(now.tick().get() + 1), now.rate());
-        self.step.stamps_taken = 0;
-        mem::take(&mut self.step.halted)
+        /// Hands the stamps back even if the step panics, so that none is given out twice.
+        struct Lent<'a>(Step, &'a mut u64);
+
+        impl Drop for Lent<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                *self.1 = self.0.stamps_taken;
+            }
+        }
+
+        let (now, stamps_taken) = (self.now, self.stamps_taken);
+        let mut lent = Lent(Step { now, stamps_taken, halted: false }, &mut self.stamps_taken);
+        world.step(&mut lent.0);
+        let halted = lent.0.halted;
+        drop(lent);
+        *self = Self::at(SimTime::new(Tick::new(now.tick().get() + 1), now.rate()), 0);
+        halted
     }
 
     #[inline]
     pub(crate) fn skip(&mut self, ticks: Ticks) {
         if ticks > Ticks::ZERO && self.now().tick() < Tick::MAX {
-            self.step.now += ticks;
-            self.step.stamps_taken = 0;
+            self.now += ticks;
+            self.stamps_taken = 0;
         }
     }
 
     pub(crate) fn stamps_taken(&self) -> u64 {
-        self.step.stamps_taken
-    }
-}
-
-// By hand, because a `Step` must not be `Clone`: a copy would repeat its stamps.
-impl Clone for GameClock {
-    fn clone(&self) -> Self {
-        Self::at(self.now(), self.stamps_taken())
-    }
-}
-
-impl fmt::Debug for GameClock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GameClock")
-            .field("now", &self.now())
-            .field("sequence", &self.stamps_taken())
-            .finish()
+        self.stamps_taken
     }
 }
 

@@ -4,7 +4,7 @@ use crate::time::{SimTime, Tick, UniqueStamp};
 ///
 /// It offers no alpha, no wall time and no time scale, so state cannot depend on them.
 /// To get one in a test, call [`GameClock::step`](crate::GameClock::step).
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub struct Step {
     pub(super) now: SimTime,
     pub(super) stamps_taken: u64,
@@ -33,9 +33,7 @@ impl Step {
     /// A new id for something made in this tick.
     #[inline]
     pub fn unique_now(&mut self) -> UniqueStamp {
-        let stamp = UniqueStamp::after(self.stamps_taken, self.now);
-        self.stamps_taken += 1;
-        stamp
+        UniqueStamp::next(&mut self.stamps_taken, self.now)
     }
 
     /// Ends the frame after this tick, so that the game can react before more time passes.

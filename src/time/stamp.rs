@@ -23,10 +23,12 @@ pub struct UniqueStamp {
 }
 
 impl UniqueStamp {
-    /// The stamp that follows `taken` others at `time`.
+    /// The stamp that follows `taken` others at `time`, and counts it.
     #[inline]
-    pub(crate) fn after(taken: u64, time: SimTime) -> Self {
-        Self { time, sequence: NonZeroU64::MIN.saturating_add(taken) }
+    pub(crate) fn next(taken: &mut u64, time: SimTime) -> Self {
+        let sequence = NonZeroU64::MIN.saturating_add(*taken);
+        *taken = sequence.get();
+        Self { time, sequence }
     }
 
     /// When it was made.

@@ -12,32 +12,32 @@ const FRAMES: usize = 100;
 const TICKS_A_FRAME: usize = 1000;
 
 /// As cheap as a step can be without being optimized away, so that it hides nothing.
-fn step(sum: &mut u64, tick: u64) {
-    *sum = sum.wrapping_add(black_box(tick));
+fn step(last: &mut u64, tick: u64) {
+    *last = black_box(tick);
 }
 
 pub fn per_tick() {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_64);
     clock.set_time_scale(TimeScale::from_f64(1000.0).expect("a valid scale"));
-    let mut sum = 0;
+    let mut last = 0;
     let driven = Contender::new("tickwarp", FRAMES * TICKS_A_FRAME, move || {
         for _ in 0..FRAMES {
-            let mut world = step_fn(|tick| step(&mut sum, tick.tick().get()));
+            let mut world = step_fn(|tick| step(&mut last, tick.tick().get()));
             clock.advance_by(Duration::from_micros(15_625), &mut world);
         }
-        sum
+        last
     });
 
-    let (mut sum, mut next) = (0, 0);
+    let (mut last, mut next) = (0, 0);
     let bare = Contender::new("a bare for loop", FRAMES * TICKS_A_FRAME, move || {
         for _ in 0..FRAMES {
             let first = next;
             next += black_box(TICKS_A_FRAME as u64);
             for tick in first..next {
-                step(&mut sum, tick);
+                step(&mut last, tick);
             }
         }
-        sum
+        last
     });
 
     Race { title: "A stepped tick under warp", turns: 100, rounds_per_turn: 5, tolerance: Some(0) }

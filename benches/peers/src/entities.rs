@@ -55,9 +55,8 @@ fn ours(size: (usize, usize)) -> Contender<'static> {
             clock.advance_by(Duration::from_secs(1) / 64, &mut movement);
 
             let at = clock.render_time();
-            for (place, out) in world.query_mut::<&Interpolated<Vec3>>().into_iter().zip(drawn) {
-                *out = place.sample(at);
-            }
+            let all = world.query_mut::<&Interpolated<Vec3>>().into_iter();
+            all.enumerate().for_each(|(index, place)| drawn[index] = place.sample(at));
         },
     )
 }
@@ -74,11 +73,10 @@ fn by_hand(size: (usize, usize)) -> Contender<'static> {
             moving.into_iter().for_each(|(place, velocity)| *place += velocity.0);
 
             let alpha = black_box(0.5);
-            for ((place, previous), out) in
-                world.query_mut::<(&Vec3, &Previous)>().into_iter().zip(drawn)
-            {
-                *out = previous.0 + (*place - previous.0) * alpha;
-            }
+            let all = world.query_mut::<(&Vec3, &Previous)>().into_iter();
+            all.enumerate().for_each(|(index, (place, Previous(was)))| {
+                drawn[index] = was + (place - was) * alpha
+            });
         },
     )
 }

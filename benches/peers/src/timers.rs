@@ -106,6 +106,6 @@ fn bevy(pending: u32) -> Contender<'static> {
 
 pub fn per_tick(pending: u32) {
     let title = format!("A tick with {pending} timers pending and {} firing", pending / 1000);
-    let race = Race { title: &title, turns: 10, rounds_per_turn: 500, tolerance: Some(0) };
+    let race = Race { title: &title, turns: 5, rounds_per_turn: 1000, tolerance: Some(0) };
     race.run([ours, heap, wheel, bevy].map(|contender| contender(pending)).into());
 }

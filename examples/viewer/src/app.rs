@@ -63,6 +63,10 @@ impl eframe::App for Viewer {
             egui::ScrollArea::vertical().show(ui, |ui| controls::show(ui, self));
         });
 
+        // The first frames load fonts and shaders, which is no time that the world should pay for.
+        if ui.ctx().cumulative_frame_nr() < 2 {
+            self.clock.discard_wall_time();
+        }
         let report = self.clock.advance(&mut self.world);
 
         let (view, at) = (self.world.view(), self.clock.render_time());

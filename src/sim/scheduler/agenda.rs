@@ -44,9 +44,10 @@ impl<T> Agenda<T> {
         self.len
     }
 
+    /// The place of the item that pops next.
     #[inline]
-    pub fn next_due(&self) -> Option<Tick> {
-        (self.len > 0).then_some(self.first_due)
+    pub fn front(&self) -> Option<Place> {
+        self.first.slots.front().map(|slot| Place { due: self.first_due, serial: slot.0 })
     }
 
     /// `place.serial` must be above every serial that its tick already holds.
@@ -68,17 +69,13 @@ impl<T> Agenda<T> {
     }
 
     #[inline]
-    pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, T)> {
-        let due = self.first_due;
-        if due > now {
-            return None;
-        }
+    pub fn pop(&mut self) -> Option<T> {
         let item = self.first.pop()?;
         self.len -= 1;
         if self.first.is_empty() {
             self.promote();
         }
-        Some((due, item))
+        Some(item)
     }
 
     pub fn get(&self, place: Place) -> Option<&T> {
@@ -147,7 +144,8 @@ pub(super) fn release_spare<K: Eq + core::hash::Hash, V>(map: &mut HashMap<K, V>
     }
 }
 
-/// The items of one tick, in order of serial. A removal leaves a gap, so that nothing shifts.
+/// The items of one tick, in order of serial. A removal leaves a gap, so that nothing shifts,
+/// but never at the front.
 #[derive(Clone)]
 struct List<T> {
     slots: VecDeque<(u64, Option<T>)>,
@@ -161,16 +159,21 @@ impl<T> List<T> {
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.slots.len() == self.gaps
+        self.slots.is_empty()
     }
 
     #[inline]
     fn pop(&mut self) -> Option<T> {
-        loop {
-            match self.slots.pop_front()?.1 {
-                None => self.gaps -= 1,
-                item => return item,
-            }
+        let item = self.slots.pop_front()?.1;
+        self.trim();
+        item
+    }
+
+    #[inline]
+    fn trim(&mut self) {
+        while self.gaps > 0 && self.slots.front().is_some_and(|slot| slot.1.is_none()) {
+            self.slots.pop_front();
+            self.gaps -= 1;
         }
     }
 
@@ -182,10 +185,13 @@ impl<T> List<T> {
         let position = self.position(serial)?;
         let item = self.slots[position].1.take()?;
         self.gaps += 1;
+        self.trim();
         if 2 * self.gaps > self.slots.len() {
             self.slots.retain(|slot| slot.1.is_some());
-            self.slots.shrink_to(2 * self.slots.len());
             self.gaps = 0;
+        }
+        if self.slots.capacity() > 4 * self.slots.len() {
+            self.slots.shrink_to(2 * self.slots.len());
         }
         Some(item)
     }

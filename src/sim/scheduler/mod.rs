@@ -2,6 +2,7 @@ mod agenda;
 #[cfg(feature = "serde")]
 mod saved;
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
@@ -36,16 +37,12 @@ pub struct TimerId(Place);
 /// ```
 #[derive(Clone)]
 pub struct Scheduler<E> {
-    agenda: Agenda<Timer<E>>,
-    /// By the serial of their id. They move through the agenda, so their id cannot find them.
+    one_shots: Agenda<E>,
+    /// Keys of `repeating`. They are apart so that a one-shot takes no room for one.
+    repeats: Agenda<u64>,
+    /// By the serial of their id. They move from tick to tick, so their id cannot find them.
     repeating: HashMap<u64, Repeating<E>>,
     next_serial: u64,
-}
-
-#[derive(Clone)]
-enum Timer<E> {
-    Once(E),
-    Repeating(u64),
 }
 
 #[derive(Clone)]
@@ -79,14 +76,19 @@ struct Repeat {
 impl<E> Scheduler<E> {
     /// A scheduler with no timers.
     pub fn new() -> Self {
-        Self { agenda: Agenda::new(), repeating: HashMap::new(), next_serial: 0 }
+        Self {
+            one_shots: Agenda::new(),
+            repeats: Agenda::new(),
+            repeating: HashMap::new(),
+            next_serial: 0,
+        }
     }
 
     /// Fires `event` once, at `due`. If that has passed, it is due at once.
     #[inline]
     pub fn schedule_at(&mut self, due: Tick, event: E) -> TimerId {
         let place = self.next_place(due);
-        self.agenda.insert(place, Timer::Once(event));
+        self.one_shots.insert(place, event);
         TimerId(place)
     }
 
@@ -107,10 +109,9 @@ impl<E> Scheduler<E> {
 
     /// Ends a timer and returns its event, or `None` if it has already ended.
     pub fn cancel(&mut self, id: TimerId) -> Option<E> {
-        match self.agenda.remove(self.place_of(id)?)? {
-            Timer::Once(event) => Some(event),
-            Timer::Repeating(key) => self.end_repeating(key),
-        }
+        let Some(timer) = self.repeating_of(id) else { return self.one_shots.remove(id.0) };
+        let key = self.repeats.remove(timer.place)?;
+        self.end_repeating(key)
     }
 
     /// Takes the next event that is due at or before `now`, with the tick at which it was due.
@@ -119,26 +120,32 @@ impl<E> Scheduler<E> {
     /// by several periods gives each of its firings.
     #[inline]
     pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, E)> {
-        match self.agenda.pop_due(now)? {
-            (due, Timer::Once(event)) => Some((due, event)),
-            (due, Timer::Repeating(key)) => Some((due, self.fire_repeating(key)?)),
+        let one_shot = self.one_shots.front();
+        match self.repeats.front() {
+            Some(repeat) if one_shot.is_none_or(|one_shot| repeat < one_shot) => {
+                Some((Some(repeat.due).filter(|due| *due <= now)?, self.fire_repeating()?))
+            }
+            _ => Some((one_shot.filter(|place| place.due <= now)?.due, self.one_shots.pop()?)),
         }
     }
 
     /// When the earliest timer is due. A world coasts at most `from.tick().until(due)`.
     #[inline]
     pub fn next_due(&self) -> Option<Tick> {
-        self.agenda.next_due()
+        self.one_shots.front().into_iter().chain(self.repeats.front()).map(|place| place.due).min()
     }
 
     /// When one timer is next due, or `None` if it has ended.
     pub fn due_at(&self, id: TimerId) -> Option<Tick> {
-        self.place_of(id).map(|place| place.due)
+        match self.repeating_of(id) {
+            Some(timer) => Some(timer.place.due),
+            None => self.one_shots.get(id.0).map(|_| id.0.due),
+        }
     }
 
     /// How many timers are live.
     pub fn len(&self) -> usize {
-        self.agenda.len()
+        self.one_shots.len() + self.repeats.len()
     }
 
     /// Whether no timer is live.
@@ -153,11 +160,8 @@ impl<E> Scheduler<E> {
         Place { due, serial }
     }
 
-    fn place_of(&self, TimerId(first): TimerId) -> Option<Place> {
-        match self.repeating.get(&first.serial) {
-            Some(timer) => (timer.first_due == first.due).then_some(timer.place),
-            None => matches!(self.agenda.get(first)?, Timer::Once(_)).then_some(first),
-        }
+    fn repeating_of(&self, TimerId(first): TimerId) -> Option<&Repeating<E>> {
+        self.repeating.get(&first.serial).filter(|timer| timer.first_due == first.due)
     }
 
     fn insert_repeating(&mut self, place: Place, Repeat { id, period }: Repeat, event: E)
@@ -166,17 +170,18 @@ impl<E> Scheduler<E> {
     {
         let timer = Repeating { first_due: id.0.due, place, period, event, clone_event: E::clone };
         self.repeating.insert(id.0.serial, timer);
-        self.agenda.insert(place, Timer::Repeating(id.0.serial));
+        self.repeats.insert(place, id.0.serial);
     }
 
-    fn fire_repeating(&mut self, key: u64) -> Option<E> {
+    fn fire_repeating(&mut self) -> Option<E> {
+        let key = self.repeats.pop()?;
         let serial = self.next_place(Tick::ZERO).serial;
         let timer = self.repeating.get_mut(&key)?;
         let Some(due) = timer.place.due.get().checked_add(timer.period.get()) else {
             return self.end_repeating(key);
         };
         timer.place = Place { due: Tick::new(due), serial };
-        self.agenda.insert(timer.place, Timer::Repeating(key));
+        self.repeats.insert(timer.place, key);
         Some((timer.clone_event)(&timer.event))
     }
 
@@ -186,15 +191,22 @@ impl<E> Scheduler<E> {
         Some(timer.event)
     }
 
-    fn listed(&self) -> impl Iterator<Item = Listed<&E>> {
-        self.agenda.iter().map(|(Place { due, serial }, timer)| match timer {
-            Timer::Once(event) => Listed { due, serial, repeat: None, event },
-            Timer::Repeating(key) => {
-                let Repeating { first_due, period, event, .. } = &self.repeating[key];
-                let id = TimerId(Place { due: *first_due, serial: *key });
-                Listed { due, serial, repeat: Some(Repeat { id, period: *period }), event }
-            }
-        })
+    /// In firing order.
+    fn listed(&self) -> Vec<Listed<&E>> {
+        let one_shots = self.one_shots.iter().map(|(Place { due, serial }, event)| Listed {
+            due,
+            serial,
+            repeat: None,
+            event,
+        });
+        let repeats = self.repeats.iter().map(|(Place { due, serial }, key)| {
+            let Repeating { first_due, period, event, .. } = &self.repeating[key];
+            let id = TimerId(Place { due: *first_due, serial: *key });
+            Listed { due, serial, repeat: Some(Repeat { id, period: *period }), event }
+        });
+        let mut all: Vec<_> = one_shots.chain(repeats).collect();
+        all.sort_by_key(|timer| (timer.due, timer.serial));
+        all
     }
 }
 
@@ -207,7 +219,7 @@ impl<E> Default for Scheduler<E> {
 /// Equal schedulers fire the same events in the same order, and give out the same ids.
 impl<E: PartialEq> PartialEq for Scheduler<E> {
     fn eq(&self, other: &Self) -> bool {
-        self.next_serial == other.next_serial && self.listed().eq(other.listed())
+        self.next_serial == other.next_serial && self.listed() == other.listed()
     }
 }
 
@@ -216,7 +228,7 @@ impl<E: Eq> Eq for Scheduler<E> {}
 impl<E: Hash> Hash for Scheduler<E> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.next_serial, self.len() as u64).hash(hasher);
-        self.listed().for_each(|timer| timer.hash(hasher));
+        self.listed().iter().for_each(|timer| timer.hash(hasher));
     }
 }
 

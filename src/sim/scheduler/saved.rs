@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Listed, Place, Scheduler, Timer};
+use super::{Listed, Place, Scheduler};
 use crate::Error;
 use crate::sim::format::{self, Version, require};
 
@@ -18,7 +18,7 @@ struct Saved<E> {
 
 impl<E: Serialize> Serialize for Scheduler<E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Saved { version: Version, next_serial: self.next_serial, timers: self.listed().collect() }
+        Saved { version: Version, next_serial: self.next_serial, timers: self.listed() }
             .serialize(serializer)
     }
 }
@@ -44,7 +44,7 @@ fn rebuild<E: Clone>(Saved { next_serial, timers, .. }: Saved<E>) -> Result<Sche
         require(previous < Some(place), "the timers are not in firing order")?;
         previous = Some(place);
         match repeat {
-            None => scheduler.agenda.insert(place, Timer::Once(event)),
+            None => scheduler.one_shots.insert(place, event),
             Some(repeat) => {
                 if repeat.id.0 != place {
                     claim(repeat.id.0.serial)?;
