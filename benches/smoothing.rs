@@ -143,11 +143,12 @@ fn plot(path: &Path, trial: &Trial) -> Result<()> {
         .margin(14)
         .x_label_area_size(40)
         .y_label_area_size(56)
-        .build_cartesian_2d(0..frames, least - 0.2..most + 0.2)?;
+        .build_cartesian_2d(0.0..frames as f64, least - 0.2..most + 0.2)?;
     chart
         .configure_mesh()
         .max_light_lines(0)
         .label_style(("sans-serif", 15))
+        .x_label_formatter(&|frame| format!("{frame:.0}"))
         .x_desc("frame")
         .y_desc("ms")
         .draw()?;
@@ -155,8 +156,10 @@ fn plot(path: &Path, trial: &Trial) -> Result<()> {
         ("as measured", &trial.raw, RGBColor(213, 94, 0)),
         ("smoothed", &trial.smoothed, RGBColor(0, 114, 178)),
     ] {
-        let line =
-            LineSeries::new(deltas[..frames].iter().copied().enumerate(), colour.stroke_width(2));
+        let line = LineSeries::new(
+            (0..frames).map(|frame| (frame as f64, deltas[frame])),
+            colour.stroke_width(2),
+        );
         chart
             .draw_series(line)?
             .label(name)
