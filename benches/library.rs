@@ -68,15 +68,6 @@ fn smoothed_frame(bencher: Bencher) {
     frame(bencher, clock(plain().smoothing(true), 1.0), false);
 }
 
-/// A frame of 4,000 steps of about 1 µs, with and without a budget that it does not reach.
-#[bench(args = [false, true], sample_count = 400)]
-fn work_budget(bencher: Bencher, watched: bool) {
-    let builder = if watched { plain().work_budget(Duration::from_secs(1)) } else { plain() };
-    let mut clock = clock(builder.max_step_rate(u64::MAX), 4000.0);
-    let mut world = step_fn(|_| _ = (0..700).fold(1_u64, |x, _| black_box(x).wrapping_mul(3)));
-    bencher.bench_local(|| clock.advance_by(Duration::from_secs(1) / 64, &mut world));
-}
-
 #[bench]
 fn smoother(bencher: Bencher) {
     let (mut smoother, mut deltas) = (FrameSmoother::new(), frames::jittered(60, 1));

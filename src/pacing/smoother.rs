@@ -1,7 +1,8 @@
 use core::time::Duration;
 
-/// The most that the output may lead or trail the input, in nanoseconds like all times here.
-const MAX_LAG: i64 = 10_000_000;
+/// The most that the output may lead or trail the input, in nanoseconds like all times here. It is a
+/// microsecond short of 10 ms, so that the promise also holds for sums kept in floats.
+const MAX_LAG: i64 = 9_999_000;
 /// A frame this long is a stall and no noise, so it passes as it is.
 const STALL: Duration = Duration::from_millis(100);
 /// Frames in the recent estimate: enough to outvote a hitch, and under half a second at 30 Hz.

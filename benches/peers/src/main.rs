@@ -1,6 +1,6 @@
 //! The library beside its peers, in one process, on equal work with equal results.
 //!
-//! Arguments pick rows by name: `frame`, `coast`, `driver`, `timers`, `entities`.
+//! Arguments pick rows by name: `frame`, `coast`, `driver`, `budget`, `repeating`, `timers`, `entities`.
 
 mod driver;
 mod entities;
@@ -11,10 +11,12 @@ mod table;
 mod timers;
 
 fn main() {
-    let rows: [(&str, fn()); 5] = [
+    let rows: [(&str, fn()); 7] = [
         ("frame", frames::at_real_time),
         ("coast", frames::coasting),
         ("driver", driver::per_tick),
+        ("budget", driver::work_budget),
+        ("repeating", timers::repeating),
         ("timers", || [100_000, 1_000_000].into_iter().for_each(timers::per_tick)),
         ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
     ];

@@ -53,7 +53,8 @@ fn ours(pending: u32) -> Contender<'static> {
     })
 }
 
-fn heap(pending: u32) -> Contender<'static> {
+/// `period` gives the wait after a firing, from the timer's id and the tick.
+fn heap(pending: u32, period: impl Fn(u32, u64) -> u64 + 'static) -> Contender<'static> {
     // The serial gives it the same stable order.
     let build = || {
         (
@@ -63,13 +64,13 @@ fn heap(pending: u32) -> Contender<'static> {
             u64::from(pending),
         )
     };
-    contender("BinaryHeap", build, |(heap, serial), now| {
+    contender("BinaryHeap", build, move |(heap, serial), now| {
         let mut fired = 0;
         while let Some(&Reverse((_, _, id))) = heap.peek().filter(|next| next.0.0 <= now) {
             heap.pop();
             fired += u64::from(id);
             *serial += 1;
-            heap.push(Reverse((now + delay(id, now), *serial, id)));
+            heap.push(Reverse((now + period(id, now), *serial, id)));
         }
         fired
     })
@@ -107,5 +108,26 @@ fn bevy(pending: u32) -> Contender<'static> {
 pub fn per_tick(pending: u32) {
     let title = format!("A tick with {pending} timers pending and {} firing", pending / 1000);
     let race = Race { title: &title, turns: 5, rounds_per_turn: 1000, tolerance: Some(0) };
-    race.run([ours, heap, wheel, bevy].map(|contender| contender(pending)).into());
+    race.run(vec![ours(pending), heap(pending, delay), wheel(pending), bevy(pending)]);
+}
+
+/// The same load from timers that repeat, each with its own period.
+pub fn repeating() {
+    const PENDING: u32 = 100_000;
+    let period = |id, _| LONGEST / 4 + delay(id, 1) / 2;
+    let build = || {
+        let mut timers = Scheduler::new();
+        for id in 0..PENDING {
+            timers
+                .schedule_every(Tick::new(delay(id, 0)), Ticks::new(period(id, 0)), id)
+                .expect("the period is not zero");
+        }
+        timers
+    };
+    let ours = contender("tickwarp", build, |timers, now| {
+        std::iter::from_fn(|| timers.pop_due(Tick::new(now))).map(|(_, id)| u64::from(id)).sum()
+    });
+    let title = "A tick with 100000 repeating timers and about 110 firing";
+    Race { title, turns: 5, rounds_per_turn: 1000, tolerance: Some(0) }
+        .run(vec![ours, heap(PENDING, period)]);
 }

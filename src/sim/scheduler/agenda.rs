@@ -78,23 +78,32 @@ impl<T> Agenda<T> {
         Some(item)
     }
 
-    pub fn get(&self, place: Place) -> Option<&T> {
-        let list = self.list(place.due)?;
-        list.slots[list.position(place.serial)?].1.as_ref()
+    pub fn contains(&self, place: Place) -> bool {
+        let list = if place.due == self.first_due {
+            Some(&self.first)
+        } else {
+            self.later.get(&place.due)
+        };
+        list.and_then(|list| list.slots[list.position(place.serial)?].1.as_ref()).is_some()
+    }
+
+    pub fn get_mut(&mut self, place: Place) -> Option<&mut T> {
+        let list = self.list_mut(place.due)?;
+        let position = list.position(place.serial)?;
+        list.slots[position].1.as_mut()
     }
 
     pub fn remove(&mut self, place: Place) -> Option<T> {
-        let is_first = place.due == self.first_due;
-        let list = if is_first { &mut self.first } else { self.later.get_mut(&place.due)? };
+        let list = self.list_mut(place.due)?;
         let item = list.remove(place.serial)?;
-        self.len -= 1;
         if list.is_empty() {
-            if is_first {
+            if place.due == self.first_due {
                 self.promote();
             } else {
                 self.take_later(place.due);
             }
         }
+        self.len -= 1;
         Some(item)
     }
 
@@ -109,8 +118,8 @@ impl<T> Agenda<T> {
         })
     }
 
-    fn list(&self, due: Tick) -> Option<&List<T>> {
-        if due == self.first_due { Some(&self.first) } else { self.later.get(&due) }
+    fn list_mut(&mut self, due: Tick) -> Option<&mut List<T>> {
+        if due == self.first_due { Some(&mut self.first) } else { self.later.get_mut(&due) }
     }
 
     #[cold]

@@ -1,4 +1,5 @@
 mod agenda;
+mod repeats;
 #[cfg(feature = "serde")]
 mod saved;
 
@@ -6,9 +7,8 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use hashbrown::HashMap;
-
-use self::agenda::{Agenda, Place, release_spare};
+use self::agenda::{Agenda, Place};
+use self::repeats::Repeats;
 use crate::Error;
 use crate::time::{Tick, Ticks};
 
@@ -38,21 +38,8 @@ pub struct TimerId(Place);
 #[derive(Clone)]
 pub struct Scheduler<E> {
     one_shots: Agenda<E>,
-    /// Keys of `repeating`. They are apart so that a one-shot takes no room for one.
-    repeats: Agenda<u64>,
-    /// By the serial of their id. They move from tick to tick, so their id cannot find them.
-    repeating: HashMap<u64, Repeating<E>>,
+    repeats: Repeats<E>,
     next_serial: u64,
-}
-
-#[derive(Clone)]
-struct Repeating<E> {
-    first_due: Tick,
-    place: Place,
-    period: Ticks,
-    event: E,
-    /// Kept here so that one-shot events need not be `Clone`.
-    clone_event: fn(&E) -> E,
 }
 
 /// A timer as it is compared and saved, free of how it is stored.
@@ -76,12 +63,7 @@ struct Repeat {
 impl<E> Scheduler<E> {
     /// A scheduler with no timers.
     pub fn new() -> Self {
-        Self {
-            one_shots: Agenda::new(),
-            repeats: Agenda::new(),
-            repeating: HashMap::new(),
-            next_serial: 0,
-        }
+        Self { one_shots: Agenda::new(), repeats: Repeats::new(), next_serial: 0 }
     }
 
     /// Fires `event` once, at `due`. If that has passed, it is due at once.
@@ -103,15 +85,13 @@ impl<E> Scheduler<E> {
     {
         let period = super::checked_period(period)?;
         let place = self.next_place(first);
-        self.insert_repeating(place, Repeat { id: TimerId(place), period }, event);
+        self.repeats.insert(place, Repeat { id: TimerId(place), period }, event);
         Ok(TimerId(place))
     }
 
     /// Ends a timer and returns its event, or `None` if it has already ended.
     pub fn cancel(&mut self, id: TimerId) -> Option<E> {
-        let Some(timer) = self.repeating_of(id) else { return self.one_shots.remove(id.0) };
-        let key = self.repeats.remove(timer.place)?;
-        self.end_repeating(key)
+        self.one_shots.remove(id.0).or_else(|| self.repeats.remove(id))
     }
 
     /// Takes the next event that is due at or before `now`, with the tick at which it was due.
@@ -123,7 +103,9 @@ impl<E> Scheduler<E> {
         let one_shot = self.one_shots.front();
         match self.repeats.front() {
             Some(repeat) if one_shot.is_none_or(|one_shot| repeat < one_shot) => {
-                Some((Some(repeat.due).filter(|due| *due <= now)?, self.fire_repeating()?))
+                let due = Some(repeat.due).filter(|due| *due <= now)?;
+                let serial = self.next_place(due).serial;
+                Some((due, self.repeats.fire(due, serial)?))
             }
             _ => Some((one_shot.filter(|place| place.due <= now)?.due, self.one_shots.pop()?)),
         }
@@ -137,10 +119,8 @@ impl<E> Scheduler<E> {
 
     /// When one timer is next due, or `None` if it has ended.
     pub fn due_at(&self, id: TimerId) -> Option<Tick> {
-        match self.repeating_of(id) {
-            Some(timer) => Some(timer.place.due),
-            None => self.one_shots.get(id.0).map(|_| id.0.due),
-        }
+        let place = if self.one_shots.contains(id.0) { id.0 } else { self.repeats.place_of(id)? };
+        Some(place.due)
     }
 
     /// How many timers are live.
@@ -160,37 +140,6 @@ impl<E> Scheduler<E> {
         Place { due, serial }
     }
 
-    fn repeating_of(&self, TimerId(first): TimerId) -> Option<&Repeating<E>> {
-        self.repeating.get(&first.serial).filter(|timer| timer.first_due == first.due)
-    }
-
-    fn insert_repeating(&mut self, place: Place, Repeat { id, period }: Repeat, event: E)
-    where
-        E: Clone,
-    {
-        let timer = Repeating { first_due: id.0.due, place, period, event, clone_event: E::clone };
-        self.repeating.insert(id.0.serial, timer);
-        self.repeats.insert(place, id.0.serial);
-    }
-
-    fn fire_repeating(&mut self) -> Option<E> {
-        let key = self.repeats.pop()?;
-        let serial = self.next_place(Tick::ZERO).serial;
-        let timer = self.repeating.get_mut(&key)?;
-        let Some(due) = timer.place.due.get().checked_add(timer.period.get()) else {
-            return self.end_repeating(key);
-        };
-        timer.place = Place { due: Tick::new(due), serial };
-        self.repeats.insert(timer.place, key);
-        Some((timer.clone_event)(&timer.event))
-    }
-
-    fn end_repeating(&mut self, key: u64) -> Option<E> {
-        let timer = self.repeating.remove(&key)?;
-        release_spare(&mut self.repeating);
-        Some(timer.event)
-    }
-
     /// In firing order.
     fn listed(&self) -> Vec<Listed<&E>> {
         let one_shots = self.one_shots.iter().map(|(Place { due, serial }, event)| Listed {
@@ -199,12 +148,7 @@ impl<E> Scheduler<E> {
             repeat: None,
             event,
         });
-        let repeats = self.repeats.iter().map(|(Place { due, serial }, key)| {
-            let Repeating { first_due, period, event, .. } = &self.repeating[key];
-            let id = TimerId(Place { due: *first_due, serial: *key });
-            Listed { due, serial, repeat: Some(Repeat { id, period: *period }), event }
-        });
-        let mut all: Vec<_> = one_shots.chain(repeats).collect();
+        let mut all: Vec<_> = one_shots.chain(self.repeats.listed()).collect();
         all.sort_by_key(|timer| (timer.due, timer.serial));
         all
     }

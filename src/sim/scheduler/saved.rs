@@ -49,7 +49,7 @@ fn rebuild<E: Clone>(Saved { next_serial, timers, .. }: Saved<E>) -> Result<Sche
                 if repeat.id.0 != place {
                     claim(repeat.id.0.serial)?;
                 }
-                scheduler.insert_repeating(place, repeat, event);
+                scheduler.repeats.insert(place, repeat, event);
             }
         }
     }
