@@ -69,3 +69,29 @@ pub use sim::{
 pub use source::InstantSource;
 pub use source::{ManualSource, SourceFn, TimeSource, source_fn};
 pub use time::{SimTime, Slew, Tick, TickRate, Ticks, TimeScale, UniqueStamp};
+
+/// Runs every Rust snippet of the manual as a test.
+#[cfg(all(doctest, feature = "std"))]
+mod manual {
+    macro_rules! pages {
+        ($($(#[$needs:meta])? $name:ident: $path:literal,)*) => {$(
+            $(#[$needs])?
+            #[doc = include_str!(concat!("../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "README.md",
+        frames: "docs/frames.md",
+        gameplay_time: "docs/gameplay-time.md",
+        input: "docs/input.md",
+        #[cfg(all(feature = "hecs", feature = "serde"))]
+        saves: "docs/saves.md",
+        #[cfg(feature = "mock")]
+        testing: "docs/testing.md",
+        three_kinds_of_time: "docs/three-kinds-of-time.md",
+        warp_and_coasting: "docs/warp-and-coasting.md",
+        your_own_engine: "docs/your-own-engine.md",
+    }
+}

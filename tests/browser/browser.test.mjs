@@ -1,0 +1,77 @@
+// Loads target/web in headless Chromium. `.ci/targets` builds that folder and runs this.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+
+const site = fileURLToPath(new URL("../../target/web/", import.meta.url));
+const server = createServer(sirv(site, { dev: true }));
+const errors = [];
+let browser, page;
+
+before(async () => {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  // WebGL in software, for machines with no GPU.
+  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+  page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.on("pageerror", (error) => errors.push(error));
+  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.waitForFunction(() => window.viewer?.status());
+});
+
+after(async () => {
+  await browser?.close();
+  server.close();
+});
+
+const tick = () => page.evaluate(() => Number(viewer.status().tick));
+const reach = (target) => page.waitForFunction((target) => viewer.status().tick >= target, target);
+
+async function frames(count) {
+  for (let frame = 0; frame < count; frame++) {
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+}
+
+async function press(key) {
+  await page.keyboard.press(key);
+  await frames(3);
+}
+
+test("ticks advance on the default source", async () => {
+  await reach((await tick()) + 64);
+});
+
+test("pause holds the tick, and a step runs exactly one", async () => {
+  await press("Space");
+  const held = await tick();
+  await frames(20);
+  assert.equal(await tick(), held);
+  await press("s");
+  assert.equal(await tick(), held + 1);
+  await press("Space");
+  await reach(held + 10);
+});
+
+test("warp covers a day", async () => {
+  for (let faster = 0; faster < 6; faster++) await press("ArrowRight");
+  assert.equal(await page.evaluate(() => viewer.status().scale), 100_000);
+  await reach((await tick()) + 64 * 86_400);
+  await page.screenshot({ path: `${site}screenshot.png` });
+  assert.deepEqual(errors, []);
+});
+
+test("the arena's digest equals the native one", async () => {
+  const summary = await page.evaluate(async () => {
+    const arena = await import("./arena_web.js");
+    await arena.default();
+    return arena.play(7n, 36_000n);
+  });
+  const state = (text) => text.match(/^state [0-9a-f]{16}$/m)[0];
+  assert.equal(state(summary), state(process.env.NATIVE_ARENA));
+});
