@@ -55,11 +55,11 @@ pub enum Error {
     SecondsOutOfRange,
     /// Something that repeats every 0 ticks.
     #[error("the period is zero; what repeats needs at least one tick between firings")]
-    ZeroPeriod,
+    PeriodZero,
     /// A limit of 0 in a [`ClockBuilder`](crate::ClockBuilder).
     #[error("`{setting}` is zero; it must be above zero for the clock to run")]
     #[non_exhaustive]
-    ZeroLimit {
+    LimitZero {
         /// The builder method that was given 0.
         setting: &'static str,
     },
@@ -85,7 +85,7 @@ pub enum Error {
     /// A save or recording from a later release.
     #[error("format version {found} is newer than this release reads (up to {supported})")]
     #[non_exhaustive]
-    NewerVersion {
+    VersionTooNew {
         /// The version in the data.
         found: u32,
         /// The newest version that this release reads.
@@ -94,7 +94,7 @@ pub enum Error {
     /// Saved data that no release could have written.
     #[error("invalid saved state: {cause}")]
     #[non_exhaustive]
-    InvalidSave {
+    SaveInvalid {
         /// What is wrong with it.
         cause: &'static str,
     },
@@ -104,10 +104,13 @@ pub enum Error {
          so a save would lose it"
     )]
     #[non_exhaustive]
-    UnlistedComponent {
+    ComponentUnlisted {
         /// The `Entity::id` of one such entity.
         entity_id: u32,
     },
+    /// A hecs world with entities that are reserved and not yet in it.
+    #[error("the world has reserved entities; call `World::flush` before saving it")]
+    EntitiesReserved,
 
     /// A recording or replay whose clock was not at the tick that comes next.
     #[error("the recording goes on at tick {expected}, but the clock is at tick {found}")]

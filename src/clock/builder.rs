@@ -13,13 +13,15 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 ///
 /// ```
 /// use std::time::Duration;
-/// use tickwarp::{ClockBuilder, ManualSource, TickRate};
+/// # #[cfg(feature = "std")] {
+/// use tickwarp::{ClockBuilder, InstantSource, TickRate};
 ///
 /// // Warp as fast as the machine can step in 8 ms a frame.
 /// let clock = ClockBuilder::new(TickRate::HZ_64)
 ///     .max_step_rate(u64::MAX)
 ///     .work_budget(Duration::from_millis(8))
-///     .build(ManualSource::new())?;
+///     .build(InstantSource::new())?;
+/// # }
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +89,7 @@ impl ClockBuilder {
     /// The most wall time that [`advance`](SimulationClock::advance) or
     /// [`advance_by`](SimulationClock::advance_by) may spend stepping. There is none by default.
     ///
+    /// It is measured on the clock's source, so that must be real time, with `advance_by` too.
     /// At least one step runs, and what does not fit is dropped. The source is read after about
     /// every 64 µs of work, so a frame overruns by at most that or one step. If steps suddenly
     /// turn dear, it is noticed within 1,024 of them.
@@ -106,7 +109,7 @@ impl ClockBuilder {
             ("work_budget", self.work_budget == Some(Duration::ZERO)),
         ];
         match zeros.into_iter().find(|(_, is_zero)| *is_zero) {
-            Some((setting, _)) => Err(Error::ZeroLimit { setting }),
+            Some((setting, _)) => Err(Error::LimitZero { setting }),
             None => Ok(self.assemble(source)),
         }
     }

@@ -169,12 +169,16 @@ impl<S: TimeSource> SimulationClock<S> {
     }
 
     /// Runs one tick of `world` and commits it, leaving the plan open. Returns whether the world
-    /// asked to [`halt`](crate::Step::halt).
+    /// asked to [`halt`](crate::Step::halt); if so, the rest of the frame will not count as dropped.
     ///
     /// It does not ask whether the world is ready. At [`Tick::MAX`] it does nothing.
     #[inline]
     pub fn commit_step<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
-        self.tick() < Tick::MAX && self.game.step_until_halt(world)
+        let halted = self.tick() < Tick::MAX && self.game.step_until_halt(world);
+        if halted {
+            self.ledger.note_halt();
+        }
+        halted
     }
 
     /// Records that you ran one tick, and returns the tick reached.
@@ -201,7 +205,7 @@ impl<S: TimeSource> SimulationClock<S> {
     #[inline]
     fn open(&mut self, asked: Ticks, scale: Option<TimeScale>) {
         self.routine = false;
-        self.ledger.open(OpenFrame { start: self.tick(), asked, scale });
+        self.ledger.open(OpenFrame { start: self.tick(), asked, scale, halted: false });
     }
 
     #[inline(always)]

@@ -82,8 +82,8 @@ impl<E> InputQueue<E> {
     /// Adds an event for the tick in which it `happened`, as the clock's source tells time.
     ///
     /// With [`advance_by`](SimulationClock::advance_by), that time is the source's reading when
-    /// the clock last started or resumed, plus the deltas since. An event from the future waits
-    /// for its time, and holds up those behind it.
+    /// the clock was built, plus the deltas since. An event from the future waits for its time,
+    /// and holds up those behind it.
     ///
     /// # Errors
     /// Hands the event back if the queue is at its limit.
@@ -113,6 +113,11 @@ impl<E> InputQueue<E> {
     /// Call it just before each frame. Without it, every event reaches the next tick.
     pub fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
         let mut earliest = Place { tick: clock.tick(), billionths: 0 };
+        let is_stamped = self.waiting.iter().any(|waiting| waiting.happened.is_some());
+        if is_stamped && clock.source.now() < clock.reading {
+            // The source went back, so these times would only come round much later.
+            self.waiting.iter_mut().for_each(|waiting| waiting.happened = None);
+        }
         for waiting in &mut self.waiting {
             // A place in the current tick was found under the scale that the event happened at.
             let kept = waiting.place.filter(|place| place.tick == clock.tick());

@@ -9,6 +9,8 @@ pub(super) struct OpenFrame {
     pub asked: Ticks,
     /// `None` for a frame that says nothing about speed: paused, or of zero length.
     pub scale: Option<TimeScale>,
+    /// Whether a step that the user ran asked to end it.
+    pub halted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,13 +44,19 @@ impl Ledger {
         self.scale == TimeScale::REAL_TIME && self.shortfall.is_none() && self.open.is_none()
     }
 
+    pub fn note_halt(&mut self) {
+        if let Some(frame) = &mut self.open {
+            frame.halted = true;
+        }
+    }
+
     /// The net ticks that an open frame has run, if there is one and the clock is at `now`.
     #[inline]
     pub fn committed(&self, now: Tick) -> Option<Ticks> {
         self.open.map(|frame| frame.start.until(now))
     }
 
-    /// Closes the open frame, and returns the ticks that it was short of what it asked.
+    /// Closes the open frame, and returns what it asked for and did not run, unless it halted.
     #[inline]
     pub fn settle(&mut self, ran: Ticks, now: Tick) -> Ticks {
         let Some(frame) = self.open.take() else { return Ticks::ZERO };
@@ -60,7 +68,7 @@ impl Ledger {
         if frame.asked > Ticks::ZERO {
             self.waiting_at = (ran == Ticks::ZERO).then_some(now);
         }
-        short
+        if frame.halted { Ticks::ZERO } else { short }
     }
 
     #[inline]

@@ -138,7 +138,8 @@ impl Planner {
 
     /// Lets go of all wall time before `now`.
     pub fn discard_until(&mut self, now: Duration) {
-        self.begin_frame_at(now);
+        // An engine that gives its own deltas may have a source that stands still.
+        self.planned_to = self.planned_to.max(now.as_nanos());
         if let Some(smoother) = &mut self.smoother {
             smoother.forgive();
         }

@@ -59,6 +59,11 @@ impl<S: TimeSource> SimulationClock<S> {
     pub fn source(&self) -> &S {
         &self.source
     }
+
+    /// The source of wall time, to move it or to set a mock's expectations.
+    pub fn source_mut(&mut self) -> &mut S {
+        &mut self.source
+    }
 }
 
 /// # Reading
@@ -244,6 +249,9 @@ impl<S: TimeSource> SimulationClock<S> {
 /// # The timeline
 impl<S: TimeSource> SimulationClock<S> {
     /// A new id for something made between ticks. In a step, ask the [`Step`](crate::Step).
+    ///
+    /// It shifts the stamps of the next step, and no replay or rollback repeats the call. A game
+    /// that uses those takes its stamps in steps only.
     pub fn unique_now(&mut self) -> UniqueStamp {
         self.game.unique_now()
     }

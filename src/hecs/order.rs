@@ -5,7 +5,8 @@ use ::hecs::{Entity, Query, World};
 /// The results of a query, in order of [`Entity`].
 ///
 /// hecs iterates in an order that depends on the world's history. Use this before hashing,
-/// drawing random numbers, summing floats, spawning or despawning.
+/// drawing random numbers, summing floats, spawning or despawning. Where there is no `&mut World`,
+/// as in a digest, use [`WorldView::for_each_sorted`](super::WorldView::for_each_sorted).
 ///
 /// ```
 /// let mut world = hecs::World::new();

@@ -74,7 +74,7 @@ impl<C: SavedComponent> WorldSave<C> {
         for archetype in world.archetypes() {
             let Some(kinds) = Self::kinds_of(archetype) else {
                 match archetype.ids().first() {
-                    Some(&entity_id) => return Err(Error::UnlistedComponent { entity_id }),
+                    Some(&entity_id) => return Err(Error::ComponentUnlisted { entity_id }),
                     None => continue,
                 }
             };
@@ -98,9 +98,7 @@ impl<C: SavedComponent> WorldSave<C> {
         let reserved =
             !contents.has_each_id_once() || next_new.is_some_and(|entity| world.contains(entity));
         if reserved {
-            return Err(Error::InvalidSave {
-                cause: "entities are reserved; call `World::flush` first",
-            });
+            return Err(Error::EntitiesReserved);
         }
         Ok(Self(contents))
     }

@@ -17,8 +17,8 @@ const REPAY_FRAMES: i64 = 128;
 /// Takes the measuring noise out of frame deltas, and conserves time.
 ///
 /// What it has given out is always within 10 ms of what it was given. It is not told the refresh
-/// rate, follows a change of display within a second, and passes a stall of 100 ms or more
-/// unchanged. It uses integers and allocates nothing.
+/// rate, follows a change of display within a second, and passes an empty frame or a stall of
+/// 100 ms or more unchanged. It uses integers and allocates nothing.
 ///
 /// [`ClockBuilder::smoothing`](crate::ClockBuilder::smoothing) puts one in a clock.
 ///
@@ -52,7 +52,7 @@ impl FrameSmoother {
 
     /// The delta to use for a frame that measured `raw`.
     pub fn smooth(&mut self, raw: Duration) -> Duration {
-        if raw >= STALL {
+        if raw.is_zero() || raw >= STALL {
             return raw;
         }
         let raw = i64::from(raw.subsec_nanos());

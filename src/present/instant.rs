@@ -2,7 +2,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::time::Duration;
 
-use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, Ticks};
+use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, Ticks, with_unit};
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
 ///
@@ -144,7 +144,6 @@ impl fmt::Debug for PresentationInstant {
 
 impl fmt::Display for PresentationInstant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_secs_f64().fmt(f)?;
-        f.write_str(" s")
+        with_unit(f, self.as_secs_f64(), " s")
     }
 }

@@ -19,7 +19,7 @@ impl<'de, const CURRENT: u32> Deserialize<'de> for Version<CURRENT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let found = u32::deserialize(deserializer)?;
         if found > CURRENT {
-            return Err(de::Error::custom(Error::NewerVersion { found, supported: CURRENT }));
+            return Err(de::Error::custom(Error::VersionTooNew { found, supported: CURRENT }));
         }
         require(found == CURRENT, "no such format version").map_err(de::Error::custom)?;
         Ok(Self)
@@ -27,7 +27,7 @@ impl<'de, const CURRENT: u32> Deserialize<'de> for Version<CURRENT> {
 }
 
 pub(crate) fn require(holds: bool, cause: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::InvalidSave { cause }) }
+    if holds { Ok(()) } else { Err(Error::SaveInvalid { cause }) }
 }
 
 /// A counter that only ever adds 1, and so can be trusted not to overflow from 2⁶³ or less.

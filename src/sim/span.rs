@@ -4,7 +4,7 @@ use crate::Error;
 use crate::time::{SimTime, Tick, Ticks};
 
 pub(super) fn checked_period(period: Ticks) -> Result<Ticks, Error> {
-    if period == Ticks::ZERO { Err(Error::ZeroPeriod) } else { Ok(period) }
+    if period == Ticks::ZERO { Err(Error::PeriodZero) } else { Ok(period) }
 }
 
 /// Right even where `start + length` is past the last tick.

@@ -110,12 +110,12 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
         }
     }
 
-    /// Adds a run with these frame times. It takes the first 100,000, so they may be endless.
+    /// Sets the frame times of one more run. It takes the first 100,000, so they may be endless.
     pub fn frame_times(self, deltas: impl IntoIterator<Item = Duration>) -> Self {
         Self { frame_times: deltas.into_iter().take(100_000).collect(), ..self }
     }
 
-    /// Adds a run that is saved and loaded at up to 64 ticks along the way.
+    /// Sets how to save and load, for one more run that does so at up to 64 ticks along the way.
     ///
     /// `save_and_load` should serialize the world, and build a new one from those bytes alone.
     pub fn round_trip(self, save_and_load: impl FnMut(&W) -> W + 'a) -> Self {

@@ -21,7 +21,7 @@ impl Divergence {
     }
 
     /// How time was being delivered, in words for a person.
-    pub fn scenario(&self) -> &str {
+    pub fn scenario(&self) -> &'static str {
         self.scenario.name()
     }
 

@@ -110,7 +110,9 @@ impl Scenario {
         let bits = u64::BITS - ticks.get().leading_zeros();
         let mut rng = Rng::with_seed(5);
         match self {
-            Self::SteppedAgain | Self::RoundTrips => Box::new(iter::repeat(0)),
+            Self::SteppedAgain => Box::new(iter::repeat(0)),
+            // A save can lose a field that only steps read, or one that only coasts read.
+            Self::RoundTrips => Box::new([0, 1, 0, 8].into_iter().cycle()),
             Self::CoastsOfOne => Box::new(iter::repeat(1)),
             // Between them, the two coast over every tick.
             Self::CoastsOfOneOffset => Box::new(iter::once(0).chain(iter::repeat(1))),

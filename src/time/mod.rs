@@ -1,5 +1,6 @@
 //! The values that time is measured in.
 
+mod display;
 mod rate;
 mod scale;
 mod sim_time;
@@ -9,6 +10,8 @@ mod tick;
 
 use core::time::Duration;
 
+use display::pad;
+pub(crate) use display::with_unit;
 pub use rate::TickRate;
 pub use scale::TimeScale;
 pub use sim_time::SimTime;

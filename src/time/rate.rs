@@ -150,8 +150,8 @@ impl PartialOrd for TickRate {
 impl fmt::Display for TickRate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.seconds {
-            1 => write!(f, "{} Hz", self.ticks),
-            seconds => write!(f, "{}/{seconds} Hz", self.ticks),
+            1 => super::pad(f, format_args!("{} Hz", self.ticks)),
+            seconds => super::pad(f, format_args!("{}/{seconds} Hz", self.ticks)),
         }
     }
 }

@@ -89,8 +89,7 @@ impl fmt::Debug for TimeScale {
 
 impl fmt::Display for TimeScale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_f64().fmt(f)?;
-        f.write_str("×")
+        super::with_unit(f, self.as_f64(), "×")
     }
 }
 

@@ -1,6 +1,6 @@
 use core::cmp::Ordering;
 use core::fmt;
-use core::ops::{Add, AddAssign, Sub};
+use core::ops::{Add, AddAssign, Sub, SubAssign};
 
 use super::{Tick, TickRate, Ticks};
 
@@ -112,9 +112,15 @@ impl AddAssign<Ticks> for SimTime {
     }
 }
 
+impl SubAssign<Ticks> for SimTime {
+    #[inline]
+    fn sub_assign(&mut self, ticks: Ticks) {
+        self.tick -= ticks;
+    }
+}
+
 impl fmt::Display for SimTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_secs_f64().fmt(f)?;
-        f.write_str(" s")
+        super::with_unit(f, self.as_secs_f64(), " s")
     }
 }

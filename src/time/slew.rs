@@ -54,7 +54,6 @@ impl Default for Slew {
 
 impl fmt::Display for Slew {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_f64().fmt(f)?;
-        f.write_str("×")
+        super::with_unit(f, self.as_f64(), "×")
     }
 }

@@ -5,7 +5,8 @@ use super::SimTime;
 
 /// An id that never repeats within one timeline, and sorts in the order it was made.
 ///
-/// It is a tick and a sequence number within that tick, so a replay makes the same ids.
+/// It is a tick and a sequence number within that tick, so a replay makes the same ids. In JSON
+/// and TOML it is text, so it can be a map's key.
 ///
 /// ```
 /// use tickwarp::{GameClock, TickRate};
@@ -16,7 +17,6 @@ use super::SimTime;
 /// assert_eq!(second.to_string(), "0#2");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct UniqueStamp {
     time: SimTime,
     sequence: NonZeroU64,
@@ -36,6 +36,11 @@ impl UniqueStamp {
         self.time
     }
 
+    /// Its place among the stamps of its tick, from 1.
+    pub const fn sequence(self) -> u64 {
+        self.sequence.get()
+    }
+
     /// Its time in milliseconds, plus 0.001 for each stamp of its tick so far.
     ///
     /// This is for display and ported code: at 60 Hz it meets the next tick's after some 16,000
@@ -47,6 +52,46 @@ impl UniqueStamp {
 
 impl fmt::Display for UniqueStamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", self.time.tick(), self.sequence)
+        super::pad(f, format_args!("{}#{}", self.time.tick(), self.sequence))
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use alloc::string::String;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::{SimTime, UniqueStamp};
+    use crate::time::Tick;
+
+    impl Serialize for UniqueStamp {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            if serializer.is_human_readable() {
+                serializer.collect_str(&format_args!("{self} at {}", self.time.rate()))
+            } else {
+                (self.time, self.sequence).serialize(serializer)
+            }
+        }
+    }
+
+    impl<'de> Deserialize<'de> for UniqueStamp {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if !deserializer.is_human_readable() {
+                return Deserialize::deserialize(deserializer)
+                    .map(|(time, sequence)| Self { time, sequence });
+            }
+            let text = String::deserialize(deserializer)?;
+            let expected = "a tick, a sequence from 1 and a rate, such as \"90#1 at 60 Hz\"";
+            parse(&text)
+                .ok_or_else(|| de::Error::invalid_value(de::Unexpected::Str(&text), &expected))
+        }
+    }
+
+    fn parse(text: &str) -> Option<UniqueStamp> {
+        let (tick, rest) = text.split_once('#')?;
+        let (sequence, rate) = rest.split_once(" at ")?;
+        let time = SimTime::new(Tick::new(tick.parse().ok()?), rate.parse().ok()?);
+        Some(UniqueStamp { time, sequence: sequence.parse().ok()? })
     }
 }

@@ -178,3 +178,15 @@ fn a_million_ticks_cost_under_twenty_runs_and_little_memory(#[case] faulty: u64)
         steps.get()
     );
 }
+
+#[test]
+fn a_field_that_only_a_coast_reads_is_missed_in_a_save_too() {
+    let world = |state: u64, speed: u64| {
+        Planted(state, |state, _| state + 1, move |state, _, limit| (state + speed * limit, limit))
+    };
+    let check = DeterminismCheck::new(hz(60), Ticks::new(640), || world(0, 1), |world, _| world.0);
+    assert_eq!(
+        check.round_trip(|saved| world(saved.0, 0)).run().unwrap_err().scenario(),
+        "save and load"
+    );
+}

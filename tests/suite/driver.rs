@@ -137,3 +137,12 @@ fn presentations_run_in_order_at_one_instant() {
     clock.present("Mars", &mut (&mut log("camera"), boxed));
     assert_eq!(*seen.borrow(), ["camera of Mars at 0.15 s", "terrain of Mars at 0.15 s"]);
 }
+
+#[test]
+fn a_halt_drops_nothing_in_a_frame_driven_by_hand_either() {
+    let mut clock = clock(60);
+    clock.plan(ms(100));
+    assert!(clock.commit_step(&mut halting_at(0)));
+    clock.settle(Ticks::ONE);
+    assert_eq!(clock.status().dropped_ticks, Ticks::ZERO);
+}

@@ -50,7 +50,7 @@ fn a_save_refuses_to_lose_anything() {
     let [_, secret, _] = [world.spawn((1_u32,)), world.spawn((2_u32, "unlisted")), world.spawn(())];
     assert!(matches!(
         WorldSave::<Saved>::capture(&world),
-        Err(Error::UnlistedComponent { entity_id: 1, .. })
+        Err(Error::ComponentUnlisted { entity_id: 1, .. })
     ));
     world.despawn(secret).unwrap();
     // The first reservation takes the freed id, and the second a new one.

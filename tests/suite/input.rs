@@ -201,3 +201,25 @@ proptest! {
         prop_assert!(seen.is_sorted() && seen.iter().all(|seen| (seen.1 as f32) < 1.0));
     }
 }
+
+#[test]
+fn with_an_engines_own_deltas_a_pause_delays_no_later_event() {
+    let Rig { mut clock, mut queue, mut log } = Rig::new(clock(50), &[]);
+    clock.advance_by(ms(100), &mut log);
+    clock.set_paused(true);
+    clock.advance_by(ms(1000), &mut log);
+    clock.set_paused(false);
+    queue.push_at(ms(1125), 0).unwrap();
+    clock.advance_by(ms(40), &mut queue.feed(&clock, &mut log));
+    assert_eq!(log.seen, [(6, 0.25, 0)]);
+}
+
+#[test]
+fn a_source_that_goes_back_holds_up_no_event() {
+    let mut rig = Rig::new(clock(50), &[]);
+    rig.frame(ms(100));
+    rig.queue.push_at(ms(105), 0).unwrap();
+    *rig.clock.source_mut() = ManualSource::new();
+    rig.frame(ms(1));
+    assert_eq!(rig.frame(ms(20)), [(5, 0.0, 0)]);
+}

@@ -84,7 +84,7 @@ fn moving_the_clock_breaks_a_recording_or_a_replay_loudly() {
 fn an_empty_recording_replays_and_a_zero_spacing_is_refused() {
     let record =
         |every| Recorder::<_, u64>::new(Farm::new(), at(7), Ticks::new(every), Farm::digest);
-    assert_eq!(record(0).unwrap_err(), Error::ZeroPeriod);
+    assert_eq!(record(0).unwrap_err(), Error::PeriodZero);
     let recording = record(1).unwrap().to_recording().unwrap();
     assert_eq!((recording.start(), recording.end(), recording.inputs()), (at(7), at(7), &[][..]));
     assert_eq!(

@@ -75,7 +75,7 @@ fn an_invalid_clock_or_timer_is_refused() {
     assert_refused(&save, "/version", json!(0), "no such format version");
     assert_refused(&save, "/sequence", json!(u64::MAX), "too large");
     assert_refused(&GameClock::new(hz(60)), "/rate", json!(0), "zero ticks");
-    assert_refused(&clock(60).unique_now(), "/sequence", json!(0), "nonzero");
+    assert_refused(&clock(60).unique_now(), "", json!("5#0 at 60 Hz"), "a sequence from 1");
     assert_refused(
         &Interval::new(at(0), Ticks::ONE).unwrap(),
         "/period",
@@ -99,7 +99,8 @@ fn an_invalid_scheduler_is_refused() {
     assert_refused(&timers, "/next_serial", json!(2), "not below `next_serial`");
     assert_refused(&timers, "/timers/0/due", json!(11), "not in firing order");
     assert_refused(&timers, "/timers/0/serial", json!(2), "share a serial");
-    assert_refused(&timers, "/timers/1/repeat/id/serial", json!(1), "share a serial");
+    assert_refused(&timers, "/timers/1/repeat/id", json!("1#1"), "share a serial");
+    assert_refused(&timers, "/timers/1/repeat/id", json!("soon"), "a timer id such as");
     assert_refused(&timers, "/timers/1/repeat/period", json!(0), "period is zero");
 }
 
@@ -134,4 +135,15 @@ fn an_invalid_world_is_refused() {
     assert_refused(&save, "/free", json!([]), "missing or listed twice");
     assert_refused(&save, "/free/0", json!(u64::MAX), "missing or listed twice");
     assert_refused(&save, "/archetypes/1/kinds/0", json!("Mana"), "unknown component, `Mana`");
+}
+
+#[test]
+fn ids_can_be_the_keys_of_a_json_map() {
+    use std::collections::BTreeMap;
+
+    let id = Scheduler::new().schedule_at(Tick::new(90), ());
+    let maps = BTreeMap::from([(clock(60).unique_now(), BTreeMap::from([(id, 7)]))]);
+    let text = serde_json::to_string(&maps).unwrap();
+    assert_eq!(text, r#"{"0#1 at 60 Hz":{"90#0":7}}"#);
+    assert_eq!(serde_json::from_str::<BTreeMap<_, _>>(&text).unwrap(), maps);
 }

@@ -98,7 +98,8 @@ fn a_hitch_is_repaid_and_a_stall_reaches_the_guard() {
     let raw = || [ms(10); 50].into_iter().chain([ms(19)]).chain([ms(10); 1000]);
     let given: Duration = raw().map(|raw| smoother.smooth(raw)).sum();
     assert!(given.abs_diff(raw().sum()) < ns(100_000));
-    assert_eq!([ms(100), Duration::MAX].map(|raw| smoother.smooth(raw)), [ms(100), Duration::MAX]);
+    let unchanged = [Duration::ZERO, ms(100), Duration::MAX];
+    assert_eq!(unchanged.map(|raw| smoother.smooth(raw)), unchanged);
 
     let mut clock = smoothed(64);
     (0..64).for_each(|_| _ = clock.advance_by(ns(15_625_000), &mut Stepping));

@@ -24,9 +24,9 @@ fn a_cooldown_waits_exactly_its_ticks() {
 
 #[test]
 fn a_zero_period_is_an_error_and_a_zero_one_shot_fires_once() {
-    assert_eq!(Interval::new(at(0), Ticks::ZERO), Err(Error::ZeroPeriod));
+    assert_eq!(Interval::new(at(0), Ticks::ZERO), Err(Error::PeriodZero));
     let mut timers = Scheduler::new();
-    assert_eq!(timers.schedule_every(Tick::ZERO, Ticks::ZERO, ()), Err(Error::ZeroPeriod));
+    assert_eq!(timers.schedule_every(Tick::ZERO, Ticks::ZERO, ()), Err(Error::PeriodZero));
     timers.schedule_at(Tick::ZERO, ());
     assert_eq!([(); 2].map(|()| timers.pop_due(Tick::ZERO)), [Some((Tick::ZERO, ())), None]);
 

@@ -111,3 +111,9 @@ fn slew_is_bounded() {
         [Err(Error::SlewOutOfRange); 5]
     );
 }
+
+#[test]
+fn a_width_covers_the_unit_and_a_precision_only_the_number() {
+    let text = format!("[{:<6}][{:7.2}][{:*^9}][{:1}]", scale(1.5), at(30), hz(60), Slew::NONE);
+    assert_eq!(text, "[1.5×  ][ 0.50 s][**60 Hz**][1×]");
+}

@@ -28,7 +28,7 @@ impl<W, E> Recorder<W, E> {
     /// Starts to record `world` at `now`, taking a digest `every` so many ticks.
     ///
     /// The digest must be the same in every run and on every machine that will replay it, which
-    /// std's `DefaultHasher` does not promise.
+    /// std's `DefaultHasher` does not promise. So it is a plain function, which captures nothing.
     ///
     /// # Errors
     /// If `every` is zero.

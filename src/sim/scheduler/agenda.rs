@@ -12,7 +12,6 @@ use crate::time::Tick;
 
 /// Where an item is: its tick, and a number that grows with every insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Place {
     pub due: Tick,
     pub serial: u64,

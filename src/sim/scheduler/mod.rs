@@ -15,8 +15,8 @@ use crate::time::{Tick, Ticks};
 /// Names one timer of one [`Scheduler`].
 ///
 /// Ids are never reused, so one whose timer has ended cancels nothing, after a save and load too.
+/// In JSON and TOML it is text, so it can be a map's key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct TimerId(Place);
 
 /// Events that fire at given ticks: in order of due tick, then of scheduling.

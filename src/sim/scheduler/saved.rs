@@ -1,11 +1,13 @@
 use alloc::collections::BTreeSet;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Listed, Place, Scheduler};
+use super::{Listed, Place, Scheduler, TimerId};
 use crate::Error;
 use crate::sim::format::{self, Version, require};
+use crate::time::Tick;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Scheduler")]
@@ -54,4 +56,32 @@ fn rebuild<E: Clone>(Saved { next_serial, timers, .. }: Saved<E>) -> Result<Sche
         }
     }
     Ok(scheduler)
+}
+
+impl Serialize for TimerId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Place { due, serial } = self.0;
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{due}#{serial}"))
+        } else {
+            (due, serial).serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for TimerId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (due, serial) = if deserializer.is_human_readable() {
+            let text = String::deserialize(deserializer)?;
+            let parts = text
+                .split_once('#')
+                .and_then(|(due, serial)| due.parse().ok().zip(serial.parse().ok()));
+            parts.ok_or_else(|| {
+                de::Error::invalid_value(de::Unexpected::Str(&text), &"a timer id such as \"90#4\"")
+            })?
+        } else {
+            Deserialize::deserialize(deserializer)?
+        };
+        Ok(Self(Place { due: Tick::new(due), serial }))
+    }
 }
