@@ -35,8 +35,14 @@ fn parse(
     let mut text = String::new();
     std::io::Read::read_to_string(&mut DecodeReaderBytes::new(bytes), &mut text)
         .context("it is not UTF-8 or UTF-16 text")?;
-    let mut reader =
-        ReaderBuilder::new().trim(Trim::All).flexible(true).from_reader(text.as_bytes());
+    // Spreadsheets also save with semicolons or tabs, and the header's first one tells which.
+    let delimiter =
+        text.bytes().find(|byte| b",;\t\n".contains(byte)).filter(|byte| *byte != b'\n');
+    let mut reader = ReaderBuilder::new()
+        .delimiter(delimiter.unwrap_or(b','))
+        .trim(Trim::All)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let header = reader.headers()?.clone();
     let delta = column(&header, "delta_ns")?;
     let shown_at = with_shown_at.then(|| column(&header, "shown_at_ns")).transpose()?;
@@ -69,9 +75,7 @@ fn column(header: &StringRecord, name: &str) -> Result<usize> {
         (None, _) => {
             let found: String =
                 header.iter().collect::<Vec<_>>().join(",").chars().take(80).collect();
-            bail!(
-                "line 1: expected a comma-separated header with a `{name}` column, found {found:?}"
-            )
+            bail!("line 1: expected a header with a `{name}` column, found {found:?}")
         }
     }
 }
@@ -90,10 +94,13 @@ fn parse_row(
     );
     let nanos = |index: usize| {
         let (name, field) = (&header[index], row.get(index).unwrap_or_default());
-        let nanos = field.parse().ok().with_context(|| {
-            format!("`{name}` is {field:?}, which is not a whole number of nanoseconds from 0 to 2^64, in plain digits")
-        });
-        nanos.map(Duration::from_nanos)
+        let is_whole =
+            |nanos: &f64| (0.0..=u64::MAX as f64).contains(nanos) && nanos.fract() == 0.0;
+        let nanos =
+            field.parse().ok().filter(is_whole).map(|nanos| Duration::from_nanos(nanos as u64));
+        nanos.with_context(|| {
+            format!("`{name}` is {field:?}, not a whole number of nanoseconds from 0 to 2^64")
+        })
     };
     let shown_at = shown_at.filter(|index| row.get(*index).is_some_and(|field| !field.is_empty()));
     Ok((nanos(delta)?, shown_at.map(nanos).transpose()?))
@@ -113,6 +120,7 @@ mod tests {
     #[case::spreadsheet(
         b"\xEF\xBB\xBF\"Delta_NS\",shown_at_ns\r\n16000000,5\r\n,\r\n 17000000 ,\r\n"
     )]
+    #[case::semicolons(b"delta_ns;shown_at_ns\n1.6E+07;5\n17000000.0;\n")]
     #[case::other_columns(b"frame,delta_ns\n1,16000000\n\n2,17000000")]
     #[case::utf16(&"\u{FEFF}delta_ns\n16000000\n17000000\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())]
     fn saved_forms_read_alike(#[case] bytes: &[u8]) {
@@ -122,8 +130,8 @@ mod tests {
     }
 
     #[rstest::rstest]
-    #[case("", "line 1: expected a comma-separated header")]
-    #[case("delta_ns;shown_at_ns\n16000000;5\n", "line 1: expected a comma-separated header")]
+    #[case("", "line 1: expected a header")]
+    #[case("ms,shown\n16,5\n", "line 1: expected a header with a `delta_ns` column")]
     #[case("delta_ns\n", "no frames")]
     #[case("delta_ns\n16000000\n\n-5\n", "line 4: `delta_ns` is \"-5\"")]
     #[case("delta_ns\r\n16000000\r\nsoon\r\n", "line 3: `delta_ns` is \"soon\"")]
