@@ -91,4 +91,10 @@ impl eframe::App for Viewer {
             .show(ui, |ui| self.sky.show(ui, view, &self.camera, at, colour));
         ui.ctx().request_repaint();
     }
+
+    /// Lets the page read the clock's status.
+    #[cfg(target_family = "wasm")]
+    fn as_any_mut(&mut self) -> Option<&mut dyn std::any::Any> {
+        Some(self)
+    }
 }
