@@ -18,8 +18,9 @@ fn only_tick_time_shakes_and_only_thrust_limits_warp() {
 
     let bodies = json["bodies"].as_array().unwrap();
     let phobos = bodies.iter().find(|body| body["name"] == "Phobos").unwrap();
+    // One tick at the speed of Mars, 26 km/s, give or take the 3.4 km/s of an orbit around it.
     for shaken in [phobos, &json["terrain"]] {
-        assert!((350.0..460.0).contains(&number(&shaken["tick_shake_m"])), "{shaken}");
+        assert!((350.0..470.0).contains(&number(&shaken["tick_shake_m"])), "{shaken}");
     }
     for still in bodies.iter().chain([&json["terrain"]]) {
         assert!(number(&still["presentation_shake_m"]) < 1e-3, "{still}");
