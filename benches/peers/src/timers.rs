@@ -15,7 +15,8 @@ const TICK: Duration = Duration::from_micros(15_625);
 /// From 1 to `LONGEST` ticks, scattered, and the same for every contender.
 fn delay(id: u32, now: u64) -> u64 {
     let mixed = (u64::from(id) << 32 | now).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    1 + (((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) * LONGEST >> 32)
+    let scattered = (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
+    1 + ((scattered * LONGEST) >> 32)
 }
 
 /// `tick` fires what is due, sets it again, and returns the sum of the ids that fired.
