@@ -163,7 +163,7 @@ impl<S: TimeSource> SimulationClock<S> {
     pub fn plan(&mut self, real_delta: Duration) -> FramePlan {
         self.settle_abandoned_plan();
         let (asked, plan) = self.planner.plan(real_delta);
-        let timed = !self.is_paused() && (asked > Ticks::ZERO || !real_delta.is_zero());
+        let timed = !self.is_paused() && !real_delta.is_zero();
         self.open(asked, timed.then(|| self.time_scale()));
         FramePlan { wanted: plan.wanted.min(self.room()), ..plan }
     }

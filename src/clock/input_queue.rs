@@ -129,7 +129,7 @@ impl<E> InputQueue<E> {
             let place = if has_passed { kept.or(located) } else { located };
             earliest = earliest.max(place.unwrap_or_default());
             waiting.place = Some(earliest);
-            if has_passed && earliest.tick == clock.tick() {
+            if has_passed {
                 waiting.happened = None;
             }
         }

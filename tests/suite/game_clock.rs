@@ -49,3 +49,13 @@ fn a_lent_step_brings_back_its_stamps_and_its_halt() {
     assert!(clock(60).run_ticks(Ticks::new(5), &mut world).halted);
     assert_eq!(stamps, ["0#1", "0#2"]);
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_saved_clock_goes_on_with_its_stamps_and_stops_at_the_last_tick() {
+    let text = format!(r#"{{"rate":60,"tick":{},"sequence":5}}"#, u64::MAX);
+    let mut clock: GameClock = serde_json::from_str(&text).unwrap();
+    assert_eq!(serde_json::to_string(&clock).unwrap(), text);
+    clock.step(&mut step_fn(|_| panic!("no step leaves the last tick")));
+    assert_eq!((clock.now().tick(), clock.unique_now().sequence()), (Tick::MAX, 6));
+}

@@ -81,3 +81,16 @@ proptest! {
         prop_assert!(time.dilated(at(tick - 1)) < at(due) && at(due) <= time.dilated(at(tick)));
     }
 }
+
+#[test]
+fn hashing_and_saving_cover_the_state() {
+    use std::hash::BuildHasher;
+
+    let mut time = GameTime::new(at(0));
+    time.set_dilation(at(2), scale(0.25));
+    time.set_dilation(at(5), scale(3.0));
+    let hasher = std::hash::RandomState::new();
+    assert_ne!(hasher.hash_one(time), hasher.hash_one(GameTime::new(at(0))));
+    #[cfg(feature = "serde")]
+    assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&time).unwrap()), Ok(time));
+}

@@ -154,6 +154,7 @@ fn a_full_queue_hands_the_event_back() {
         (full.event, full.to_string()),
         ('c', "the input queue is full, at its limit of 2 events".into())
     );
+    assert_eq!(format!("{full:?}"), "QueueFull { limit: 2, .. }");
     assert_eq!((queue.len(), queue.is_empty()), (2, false));
     queue.clear();
     assert!(queue.is_empty());
@@ -222,4 +223,12 @@ fn a_source_that_goes_back_holds_up_no_event() {
     *rig.clock.source_mut() = ManualSource::new();
     rig.frame(ms(1));
     assert_eq!(rig.frame(ms(20)), [(5, 0.0, 0)]);
+}
+
+#[test]
+fn an_event_from_the_future_is_placed_by_the_scale_when_it_happens() {
+    let mut rig = Rig::new(clock(50), &[15]);
+    rig.frame(ms(5));
+    rig.clock.set_time_scale(scale(10.0));
+    assert_eq!(rig.frame(ms(20)), [(5, 0.25, 0)]);
 }

@@ -104,3 +104,13 @@ proptest! {
         prop_assert!(frame(&mut clock, ns(1), &mut Coasting).ran() > Ticks::ZERO);
     }
 }
+
+#[test]
+fn the_wait_counts_from_the_new_reading_of_a_source_that_went_back() {
+    let mut clock = clock(100);
+    frame(&mut clock, ms(1000), &mut Stepping);
+    *clock.source_mut() = ManualSource::new();
+    clock.advance(&mut Stepping);
+    clock.source().advance(ms(4));
+    assert_eq!(clock.time_until_next_tick(), Some(ms(6)));
+}

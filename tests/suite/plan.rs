@@ -187,3 +187,11 @@ fn a_plan_left_open_is_settled_with_what_was_committed(#[values(false, true)] by
         ([3, 0, 0], 5, 4)
     );
 }
+
+#[test]
+fn what_the_accumulator_holds_does_not_move_the_limits() {
+    let mut clock = warped(10, 1e-9);
+    clock.advance_by(ns(1), &mut Stepping);
+    clock.set_time_scale(scale(1e5));
+    assert_eq!(clock.plan(ms(1000)).wanted.get(), 100_000);
+}

@@ -119,6 +119,32 @@ proptest! {
     }
 
     #[test]
+    fn the_short_path_of_a_frame_agrees_with_plan_and_settle(
+        frames in prop::collection::vec((prop_oneof![4 => 0..25_u64, 1 => Just(0), 1 => 0..1500_u64], 0..14_u8), 1..80),
+    ) {
+        let (mut driven, mut by_hand) = (clock(60), clock(60));
+        for (millis, action) in frames {
+            for clock in [&mut driven, &mut by_hand] {
+                match action {
+                    0 => clock.set_time_scale(scale(2.0)),
+                    1..=3 => clock.set_time_scale(TimeScale::REAL_TIME),
+                    4 => _ = clock.plan(ms(millis)),
+                    _ => {}
+                }
+            }
+            let is_ready = action != 5;
+            let report = driven.advance_by(ms(millis), &mut ReadyBelow(if is_ready { u64::MAX } else { 0 }));
+
+            let plan = by_hand.plan(ms(millis));
+            let (ran, dropped) = (if is_ready { plan.wanted.min(plan.budget) } else { Ticks::ZERO }, by_hand.status().dropped_ticks);
+            by_hand.commit_ticks(ran);
+            by_hand.settle(ran);
+            prop_assert_eq!(driven.status(), by_hand.status());
+            prop_assert_eq!((report.stepped, report.dropped), (ran, by_hand.status().dropped_ticks - dropped));
+        }
+    }
+
+    #[test]
     fn a_scale_survives_its_own_float(value in prop_oneof![1e-9..10.0, 1e6..1e9_f64]) {
         prop_assert_eq!(scale(scale(value).as_f64()), scale(value));
         prop_assert!((scale(value).as_f64() - value).abs() <= 1e-9);

@@ -101,3 +101,13 @@ fn a_pulse_stays_in_range() {
     assert!((instant(0, 0.75).phase(ms(5)) - 0.5).abs() < 1e-12);
     assert_eq!((almost.phase(Duration::ZERO), almost.wrapped_secs_f32(Duration::ZERO)), (0.0, 0.0));
 }
+
+#[test]
+fn a_frame_that_only_rolls_back_waits_where_it_ends() {
+    let mut clock = clock(10);
+    clock.advance_by(ms(550), &mut Stepping);
+    clock.plan(ms(100));
+    clock.rewind(Tick::new(3));
+    clock.settle(Ticks::ZERO);
+    assert!(clock.alpha() > 0.99);
+}

@@ -138,3 +138,25 @@ proptest! {
         }
     }
 }
+
+#[rstest]
+fn frames_that_are_no_whole_number_of_ticks_are_left_even(#[values(45, 75, 144)] fps: u32) {
+    let mut clock = smoothed(60);
+    for (index, delta) in frames::steady(fps).take(300).enumerate() {
+        let shown = clock.render_time();
+        clock.advance_by(delta, &mut Stepping);
+        assert!(
+            index < 4 || (clock.render_time().secs_after(shown) - delta.as_secs_f64()).abs() < 1e-6
+        );
+    }
+}
+
+#[test]
+fn keeping_the_cadence_costs_at_most_half_a_tick() {
+    let mut clock = smoothed(200);
+    for frames in 1..=3000 {
+        clock.advance_by(ns(5_005_000), &mut Stepping);
+        let lag = f64::from(frames) * 1.001 - clock.tick().get() as f64 - clock.alpha();
+        assert!(lag.abs() <= 0.5, "{lag} ticks");
+    }
+}
