@@ -82,7 +82,7 @@ pub enum Error {
         /// The clock's rate.
         clock: TickRate,
     },
-    /// A save or recording from a later release.
+    /// A save or recording from a later release. It reaches you as a deserializer's message.
     #[error("format version {found} is newer than this release reads (up to {supported})")]
     #[non_exhaustive]
     VersionTooNew {
@@ -91,7 +91,7 @@ pub enum Error {
         /// The newest version that this release reads.
         supported: u32,
     },
-    /// Saved data that no release could have written.
+    /// Saved data that no release could have written. It reaches you as a deserializer's message.
     #[error("invalid saved state: {cause}")]
     #[non_exhaustive]
     SaveInvalid {
