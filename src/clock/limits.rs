@@ -29,22 +29,16 @@ impl Guard {
     /// `accumulator` must already run at `scale`.
     pub fn new(limits: Limits, scale: TimeScale, accumulator: &Accumulator) -> Self {
         let max_warp_nanos = saturating_u64(limits.max_warp_frame.as_nanos());
-        if scale <= TimeScale::REAL_TIME {
-            return Self {
-                limits,
-                max_warp_nanos,
-                scaled_steps: limits.max_steps,
-                warp_reach: Ticks::ZERO,
-            };
-        }
-        Self {
-            limits,
-            max_warp_nanos,
-            scaled_steps: billionths_rounded_up(
-                u128::from(limits.max_steps.get()) * scale.billionths(),
-            ),
-            warp_reach: accumulator.ticks_covering(limits.max_warp_frame.as_nanos()),
-        }
+        let (scaled_steps, warp_reach) = if scale <= TimeScale::REAL_TIME {
+            (limits.max_steps, Ticks::ZERO)
+        } else {
+            let steps = u128::from(limits.max_steps.get()) * scale.billionths();
+            (
+                billionths_rounded_up(steps),
+                accumulator.ticks_covering(limits.max_warp_frame.as_nanos()),
+            )
+        };
+        Self { limits, max_warp_nanos, scaled_steps, warp_reach }
     }
 
     #[inline]
