@@ -43,28 +43,30 @@ extern crate alloc;
 
 mod clock;
 mod error;
+pub mod gameplay;
 #[cfg(feature = "hecs")]
 pub mod hecs;
+pub mod input;
 mod pacing;
-mod present;
+pub mod prelude;
+pub mod present;
+pub mod replay;
 mod sim;
 mod source;
 pub mod testing;
 mod time;
 
-pub use clock::{
-    ClockBuilder, ClockSave, ClockStatus, Feed, FramePlan, FrameReport, InputQueue, QueueFull,
-    SimulationClock,
-};
+// Programs glob-import these beside names of their own, so new types go in the modules above.
+pub use clock::{ClockBuilder, ClockSave, ClockStatus, FramePlan, FrameReport, SimulationClock};
 pub use error::Error;
+pub use gameplay::{Cooldown, GameTime, Interval, Scheduler, TimerId};
+pub use input::{Feed, Input, InputHandler, InputQueue, QueueFull};
 pub use pacing::FrameSmoother;
 pub use present::{
     Interpolate, Interpolated, PresentFn, Presentation, PresentationInstant, present_fn,
 };
-pub use sim::{
-    Cooldown, FixedStepper, GameClock, GameTime, Input, InputHandler, Interval, Recorder,
-    Recording, Replay, Scheduler, Step, StepFn, TimerId, step_fn,
-};
+pub use replay::{Recorder, Recording, Replay};
+pub use sim::{FixedStepper, GameClock, Step, StepFn, step_fn};
 #[cfg(feature = "std")]
 pub use source::InstantSource;
 pub use source::{ManualSource, SourceFn, TimeSource, source_fn};

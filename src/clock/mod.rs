@@ -3,7 +3,6 @@
 mod accumulator;
 mod builder;
 mod driver;
-mod input_queue;
 mod ledger;
 mod limits;
 mod planner;
@@ -12,7 +11,6 @@ mod save;
 mod simulation_clock;
 
 pub use builder::ClockBuilder;
-pub use input_queue::{Feed, InputQueue, QueueFull};
 pub use report::{ClockStatus, FramePlan, FrameReport};
 pub use save::ClockSave;
 pub use simulation_clock::SimulationClock;

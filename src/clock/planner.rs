@@ -11,7 +11,7 @@ use crate::time::{Slew, TickRate, Ticks, TimeScale};
 const MILLION: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Planner {
+pub(crate) struct Planner {
     /// The source's time in nanoseconds, up to which frames have been planned.
     planned_to: u128,
     accumulator: Accumulator,
@@ -25,7 +25,7 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(rate: TickRate, limits: Limits, smoothing: bool, now: Duration) -> Self {
+    pub(super) fn new(rate: TickRate, limits: Limits, smoothing: bool, now: Duration) -> Self {
         let accumulator = Accumulator::new(rate);
         Self {
             planned_to: now.as_nanos(),

@@ -33,11 +33,11 @@ use crate::time::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct SimulationClock<S> {
-    pub(super) source: S,
+    pub(crate) source: S,
     /// What the source read when the last frame was measured.
-    pub(super) reading: Duration,
+    pub(crate) reading: Duration,
     pub(super) game: GameClock,
-    pub(super) planner: Planner,
+    pub(crate) planner: Planner,
     pub(super) ledger: Ledger,
     /// The earliest tick that there is a state to draw for.
     pub(super) origin: Tick,

@@ -1,9 +1,9 @@
-//! Gameplay time read at a presentation instant. It lives here because `sim` may not see one.
+//! Gameplay time read at a presentation instant. It lives here because `gameplay` may not see one.
 
 use core::time::Duration;
 
 use super::PresentationInstant;
-use crate::sim::{Cooldown, GameTime, Interval};
+use crate::gameplay::{Cooldown, GameTime, Interval};
 use crate::time::{BILLION, Tick, Ticks};
 
 impl Cooldown {

@@ -1,4 +1,20 @@
-//! The drawing side: one instant for a frame, and values sampled at it.
+//! Drawing a frame.
+//!
+//! A frame falls between two ticks. The clock gives it one [`PresentationInstant`], and everything
+//! that draws reads the world at that instant, so all parts of the picture agree.
+//!
+//! Keep what moves in an [`Interpolated`]. A step sets it, and a [`Presentation`] samples it.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tickwarp::prelude::*;
+//!
+//! let mut clock = SimulationClock::new(ManualSource::new(), TickRate::from_hz(10)?);
+//! let mut x = Interpolated::new(0.0);
+//! clock.advance_by(Duration::from_millis(150), &mut step_fn(|step| x.set(step.now(), 8.0)));
+//! assert_eq!(x.sample(clock.render_time()), 4.0);
+//! # Ok::<(), tickwarp::Error>(())
+//! ```
 
 macro_rules! for_each_tuple {
     ($implement:ident) => {

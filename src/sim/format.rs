@@ -39,7 +39,7 @@ pub(crate) fn counter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64,
 }
 
 pub(crate) fn period<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Ticks, D::Error> {
-    super::checked_period(Ticks::deserialize(deserializer)?).map_err(de::Error::custom)
+    Ticks::deserialize(deserializer)?.checked_period().map_err(de::Error::custom)
 }
 
 /// A fraction of a tick.

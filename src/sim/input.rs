@@ -25,7 +25,7 @@ impl<E> Input<E> {
         Self { tick, billionths, event }
     }
 
-    pub(super) fn moved_to(self, tick: Tick) -> Self {
+    pub(crate) fn moved_to(self, tick: Tick) -> Self {
         Self { tick, ..self }
     }
 

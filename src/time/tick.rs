@@ -2,6 +2,8 @@ use core::fmt;
 use core::iter::Sum;
 use core::ops::{Add, AddAssign, Sub, SubAssign};
 
+use crate::Error;
+
 /// A point in simulation time: how many ticks have run.
 ///
 /// Arithmetic saturates, at [`Tick::ZERO`] and [`Tick::MAX`].
@@ -68,6 +70,11 @@ impl Ticks {
     #[inline]
     pub const fn get(self) -> u64 {
         self.0
+    }
+
+    /// The count, if something can repeat that often.
+    pub(crate) fn checked_period(self) -> Result<Self, Error> {
+        if self == Self::ZERO { Err(Error::PeriodZero) } else { Ok(self) }
     }
 }
 

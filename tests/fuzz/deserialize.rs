@@ -1,10 +1,10 @@
 //! Reads each input as every saved type, in both formats. `docs/development.md` has the command.
 #![no_main]
 
-#[path = "../suite/saved_types.rs"]
-mod saved_types;
+#[path = "../suite/saves/readers.rs"]
+mod readers;
 
-use saved_types::{Format, READERS};
+use readers::{Format, READERS};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for (_, reader) in READERS {

@@ -3,15 +3,21 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const CORE: [&str; 6] = ["time", "source", "sim", "present", "pacing", "clock"];
+/// Each of the later folders may import all that come before it.
+const LAYERS: [&str; 9] =
+    ["time", "source", "sim", "gameplay", "present", "pacing", "clock", "input", "replay"];
 
 fn may_import(folder: &str) -> &'static [&'static str] {
     match folder {
         "time" | "source" => &[],
         "sim" => &["time"],
-        "present" => &["time", "sim"],
+        "gameplay" => &["time", "sim"],
+        "present" => &["time", "sim", "gameplay"],
         "pacing" => &["time", "source"],
-        "clock" | "hecs" | "testing" => &CORE,
+        "clock" => &LAYERS[..6],
+        "input" => &LAYERS[..7],
+        "replay" => &["time", "sim", "clock"],
+        "hecs" | "testing" => &LAYERS,
         _ => panic!("`src/{folder}` has no rule for its imports"),
     }
 }

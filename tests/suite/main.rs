@@ -1,35 +1,67 @@
 //! The library's tests, in one binary so that they link once. All run on mock time.
+//!
+//! The folders are those of `src`, and `saves` for the saved forms of them all.
 
 mod allocation;
-mod clock_edges;
 mod common;
-mod determinism_check;
-mod driver;
-mod frame_patterns;
-mod game_clock;
-mod game_time;
-#[cfg(all(feature = "serde", feature = "hecs"))]
-mod golden;
-#[cfg(all(feature = "serde", feature = "hecs"))]
-mod hardening;
-#[cfg(feature = "hecs")]
-mod hecs_world;
-mod input;
-mod interpolation;
 mod layering;
-#[cfg(feature = "mock")]
-mod mocks;
-mod pacing;
-mod plan;
-mod properties;
-mod render_time;
-mod replay;
-#[cfg(feature = "serde")]
-mod saved_forms;
+
+mod time {
+    mod values;
+}
+
+mod sim {
+    mod game_clock;
+}
+
+mod gameplay {
+    mod game_time;
+    mod scheduler;
+    mod timers;
+}
+
+mod present {
+    mod interpolation;
+    mod render_time;
+}
+
+mod pacing {
+    mod smoothing;
+    mod waiting;
+    mod work_budget;
+}
+
+mod clock {
+    mod driver;
+    mod edges;
+    mod plan;
+    mod properties;
+}
+
+mod input {
+    mod queue;
+}
+
+mod replay {
+    pub mod recordings;
+}
+
+#[cfg(feature = "hecs")]
+mod hecs {
+    mod world;
+}
+
+mod testing {
+    mod determinism_check;
+    mod frame_patterns;
+    #[cfg(feature = "mock")]
+    mod mocks;
+}
+
 #[cfg(all(feature = "serde", feature = "hecs"))]
-mod saved_types;
-mod scheduler;
-mod smoothing;
-mod timers;
-mod values;
-mod work_budget;
+mod saves {
+    mod forms;
+    mod golden;
+    mod hardening;
+    mod readers;
+}

@@ -2,7 +2,7 @@ use alloc::collections::VecDeque;
 use core::fmt;
 use core::time::Duration;
 
-use super::SimulationClock;
+use crate::clock::SimulationClock;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};

@@ -17,7 +17,7 @@ use crate::time::{SimTime, Tick, Ticks};
 pub struct Interval {
     /// The start of the current period. Unlike its end, that cannot overflow.
     since: Tick,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::format::period"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::sim::format::period"))]
     period: Ticks,
 }
 
@@ -27,7 +27,7 @@ impl Interval {
     /// # Errors
     /// If `period` is zero.
     pub fn new(start: SimTime, period: Ticks) -> Result<Self, Error> {
-        Ok(Self { since: start.tick(), period: super::checked_period(period)? })
+        Ok(Self { since: start.tick(), period: period.checked_period()? })
     }
 
     /// The ticks between firings.

@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use tickwarp::hecs::WorldSave;
 use tickwarp::*;
 
+use super::readers::{Marker, Part, READERS};
 use crate::common::*;
-use crate::saved_types::{Marker, Part, READERS};
 
 pub fn path(name: &str, extension: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "golden", &format!("{name}.{extension}")].iter().collect()

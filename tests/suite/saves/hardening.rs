@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use super::golden::path;
+use super::readers::{Format, READERS, Reader};
 use crate::common::seeded;
-use crate::golden::path;
-use crate::saved_types::{Format, READERS, Reader};
 
 const EXTREMES: [u64; 8] =
     [0, 1, 999_999_999, 1_000_000_000, u32::MAX as u64, 1 << 63, u64::MAX - 1, u64::MAX];

@@ -1,11 +1,6 @@
 //! Arithmetic on a stretch of ticks, which the timers share.
 
-use crate::Error;
 use crate::time::{SimTime, Tick, Ticks};
-
-pub(super) fn checked_period(period: Ticks) -> Result<Ticks, Error> {
-    if period == Ticks::ZERO { Err(Error::PeriodZero) } else { Ok(period) }
-}
 
 /// Right even where `start + length` is past the last tick.
 pub(super) fn remaining(start: Tick, length: Ticks, now: SimTime) -> Ticks {

@@ -106,7 +106,7 @@ fn an_invalid_scheduler_is_refused() {
 
 #[test]
 fn a_truncated_or_altered_recording_is_refused() {
-    let (_, recording) = crate::replay::played();
+    let (_, recording) = crate::replay::recordings::played();
     let shortened =
         |list: &str| json!(json!(recording)[list].as_array().unwrap().split_last().unwrap().1);
     assert_refused(&recording, "/inputs", shortened("inputs"), "truncated");
@@ -128,10 +128,9 @@ fn a_truncated_or_altered_recording_is_refused() {
     );
 }
 
-#[cfg(feature = "hecs")]
 #[test]
 fn an_invalid_world_is_refused() {
-    let save = crate::golden::world_save();
+    let save = super::golden::world_save();
     assert_refused(&save, "/free", json!([]), "missing or listed twice");
     assert_refused(&save, "/free/0", json!(u64::MAX), "missing or listed twice");
     assert_refused(&save, "/archetypes/1/kinds/0", json!("Mana"), "unknown component, `Mana`");

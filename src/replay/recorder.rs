@@ -3,7 +3,7 @@ use alloc::vec::Vec;
 
 use super::recording::{Checkpoint, Recording};
 use crate::Error;
-use crate::sim::{FixedStepper, Input, InputHandler, Step, checked_period, offer_coast};
+use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Wraps a world, and records the inputs that it takes and digests of its state.
@@ -38,7 +38,7 @@ impl<W, E> Recorder<W, E> {
         every: Ticks,
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<Self, Error> {
-        let spacing = checked_period(every)?;
+        let spacing = every.checked_period()?;
         let checkpoints = vec![Checkpoint::of(&world, now, digest)];
         let recording = Recording { rate: now.rate(), inputs: Vec::new(), checkpoints };
         Ok(Self { world, digest, recording, spacing, now, interruption: None })

@@ -1,4 +1,12 @@
-//! Recording a world's inputs, and playing them back.
+//! Recording a run, and playing it back.
+//!
+//! A deterministic world depends only on its starting state and its inputs, so those are all that
+//! a replay needs.
+//!
+//! A [`Recorder`] wraps a world and notes each input with its tick. Every so often it also notes a
+//! *digest*: a hash of the world's state. The result is a [`Recording`], which can be saved. A
+//! [`Replay`] feeds it to a new world at any frame rate or speed, and stops at the first digest
+//! that differs. [`Replay`] has an example.
 
 mod player;
 mod recorder;

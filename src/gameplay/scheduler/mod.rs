@@ -56,7 +56,7 @@ struct Listed<E> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Repeat {
     id: TimerId,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::format::period"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::sim::format::period"))]
     period: Ticks,
 }
 
@@ -83,7 +83,7 @@ impl<E> Scheduler<E> {
     where
         E: Clone,
     {
-        let period = super::checked_period(period)?;
+        let period = period.checked_period()?;
         let place = self.next_place(first);
         self.repeats.insert(place, Repeat { id: TimerId(place), period }, event);
         Ok(TimerId(place))

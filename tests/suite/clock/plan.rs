@@ -23,7 +23,7 @@ struct Vector {
 
 #[rstest]
 fn the_plan_vectors_hold(#[values(false, true)] driven: bool) {
-    let mut reader = csv::Reader::from_reader(&include_bytes!("../data/plan-vectors.csv")[..]);
+    let mut reader = csv::Reader::from_reader(&include_bytes!("../../data/plan-vectors.csv")[..]);
     let rows: Vec<Vector> = reader.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 600);
 

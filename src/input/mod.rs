@@ -1,0 +1,14 @@
+//! Getting input from frames to ticks.
+//!
+//! Events arrive once a frame, but a frame may run no tick or several. A hand-written loop loses
+//! a key press in the first case and repeats it in the second.
+//!
+//! Push each event into an [`InputQueue`], and pass [`queue.feed(..)`](InputQueue::feed) to the
+//! clock in place of your world. The world implements [`InputHandler`], and is given each event as
+//! an [`Input`] just before the step of exactly one tick. [`InputQueue`] has an example.
+
+mod queue;
+
+pub use queue::{Feed, InputQueue, QueueFull};
+
+pub use crate::sim::{Input, InputHandler};

@@ -1,0 +1,16 @@
+//! The names that most programs need: `use tickwarp::prelude::*;`.
+//!
+//! It can be imported beside the preludes of Bevy and macroquad. That is why it leaves out
+//! [`Interval`](crate::Interval) and [`Error`](crate::Error), whose names those crates use too.
+
+pub use crate::clock::{ClockBuilder, ClockSave, FrameReport, SimulationClock};
+pub use crate::gameplay::{Cooldown, GameTime, Scheduler, TimerId};
+pub use crate::input::{Input, InputHandler, InputQueue};
+pub use crate::present::{
+    Interpolate, Interpolated, Presentation, PresentationInstant, present_fn,
+};
+pub use crate::sim::{FixedStepper, GameClock, Step, step_fn};
+#[cfg(feature = "std")]
+pub use crate::source::InstantSource;
+pub use crate::source::{ManualSource, TimeSource};
+pub use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale, UniqueStamp};
