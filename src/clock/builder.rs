@@ -1,9 +1,14 @@
 use core::time::Duration;
 
 use super::SimulationClock;
+use super::accumulator::Accumulator;
+use super::conditioner::Conditioner;
 use super::ledger::Ledger;
 use super::limits::Limits;
-use super::planner::Planner;
+use super::rhythm::Rhythm;
+use super::settings::Settings;
+use super::viewpoint::Viewpoint;
+use super::wall::WallCursor;
 use crate::Error;
 use crate::sim::GameClock;
 use crate::source::TimeSource;
@@ -31,7 +36,6 @@ pub struct ClockBuilder {
     start_tick: Tick,
     limits: Limits,
     smoothing: bool,
-    work_budget: Option<Duration>,
 }
 
 impl ClockBuilder {
@@ -41,8 +45,9 @@ impl ClockBuilder {
             max_steps: rate.ticks_covering(Duration::from_millis(125)).max(Ticks::new(8)),
             max_warp_frame: Duration::from_millis(100),
             max_step_rate: rate.ticks_covering(Duration::from_secs(2)).get().max(122_880),
+            work_budget: None,
         };
-        Self { rate, start_tick: Tick::ZERO, limits, smoothing: false, work_budget: None }
+        Self { rate, start_tick: Tick::ZERO, limits, smoothing: false }
     }
 
     /// The tick to start at. The default is 0.
@@ -93,8 +98,9 @@ impl ClockBuilder {
     /// At least one step runs, and what does not fit is dropped. The source is read after about
     /// every 64 µs of work, so a frame overruns by at most that or one step. If steps suddenly
     /// turn dear, it is noticed within 1,024 of them.
-    pub fn work_budget(self, per_frame: Duration) -> Self {
-        Self { work_budget: Some(per_frame), ..self }
+    pub fn work_budget(mut self, per_frame: Duration) -> Self {
+        self.limits.work_budget = Some(per_frame);
+        self
     }
 
     /// The clock. Its wall time starts at what `source` reads now.
@@ -106,7 +112,7 @@ impl ClockBuilder {
             ("max_steps", self.limits.max_steps == Ticks::ZERO),
             ("max_warp_frame", self.limits.max_warp_frame.is_zero()),
             ("max_step_rate", self.limits.max_step_rate == 0),
-            ("work_budget", self.work_budget == Some(Duration::ZERO)),
+            ("work_budget", self.limits.work_budget == Some(Duration::ZERO)),
         ];
         match zeros.into_iter().find(|(_, is_zero)| *is_zero) {
             Some((setting, _)) => Err(Error::LimitZero { setting }),
@@ -115,17 +121,18 @@ impl ClockBuilder {
     }
 
     pub(crate) fn assemble<S: TimeSource>(self, source: S) -> SimulationClock<S> {
-        let reading = source.now();
         SimulationClock {
+            wall: WallCursor::at(source.now()),
             source,
-            reading,
+            settings: Settings::default(),
+            open: None,
+            conditioner: Conditioner::new(self.smoothing),
+            rhythm: Rhythm::default(),
+            accumulator: Accumulator::new(self.rate),
+            limits: self.limits,
             game: GameClock::at(SimTime::new(self.start_tick, self.rate), 0),
-            planner: Planner::new(self.rate, self.limits, self.smoothing, reading),
             ledger: Ledger::new(TimeScale::REAL_TIME),
-            origin: self.start_tick,
-            pause_at: None,
-            work_budget: self.work_budget,
-            routine: false,
+            viewpoint: Viewpoint::new(self.start_tick),
         }
     }
 }

@@ -1,16 +1,40 @@
-//! From wall time to ticks.
+//! One frame, from wall time to ticks.
+//!
+//! Every frame takes the one path in [`frame`], through these stages. Each is a small value that
+//! hands its result to the next and knows nothing of those after it.
+//!
+//! | Stage | File | Turns | Into |
+//! |---|---|---|---|
+//! | measure | [`wall`] | a reading of the source | the frame's delta |
+//! | condition | [`conditioner`] | that delta | the time that counts, after pause, smoothing and slew |
+//! | accumulate | [`accumulator`] | that time | whole ticks asked for, and alpha |
+//! | limit | [`limits`] | the ticks asked for | a plan |
+//! | run | [`run`] | the plan | steps and coasts |
+//! | account | [`ledger`] | what ran | what is dropped, and the speed achieved |
+//!
+//! [`viewpoint`] then gives the render time. The stages are handed the settings in each frame and
+//! keep nothing that follows from them, so a setter has nothing to bring up to date.
 
 mod accumulator;
 mod builder;
-mod driver;
+mod conditioner;
+mod controls;
+mod frame;
 mod ledger;
 mod limits;
-mod planner;
 mod report;
+mod rhythm;
+mod run;
 mod save;
+mod settings;
 mod simulation_clock;
+mod tick_map;
+mod timeline;
+mod viewpoint;
+mod wall;
 
 pub use builder::ClockBuilder;
 pub use report::{ClockStatus, FramePlan, FrameReport};
 pub use save::ClockSave;
 pub use simulation_clock::SimulationClock;
+pub(crate) use tick_map::TickMap;

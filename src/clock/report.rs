@@ -1,5 +1,6 @@
 use core::time::Duration;
 
+use super::run::Run;
 use crate::time::{SimTime, Slew, Tick, Ticks, TimeScale};
 
 /// What a frame may do. [`SimulationClock::plan`](crate::SimulationClock::plan) makes it.
@@ -30,11 +31,18 @@ pub struct FrameReport {
     /// The frame's wall time as measured. It is given while paused too, so that a camera can
     /// orbit a paused world.
     pub real_delta: Duration,
+    /// `real_delta` after [smoothing](crate::ClockBuilder::smoothing), and equal to it without.
+    /// Move cameras by this, so that they are as steady as the world. Pause, slew and the time
+    /// scale do not change it.
+    pub smoothed_delta: Duration,
 }
 
 impl FrameReport {
+    pub(super) fn of(Run { stepped, coasted, halted }: Run) -> Self {
+        Self { stepped, coasted, halted, ..Self::default() }
+    }
+
     /// Ticks stepped or coasted.
-    #[inline]
     pub fn ran(&self) -> Ticks {
         self.stepped + self.coasted
     }

@@ -2,10 +2,10 @@ use alloc::collections::VecDeque;
 use core::fmt;
 use core::time::Duration;
 
-use crate::clock::SimulationClock;
+use crate::clock::{SimulationClock, TickMap};
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::source::TimeSource;
-use crate::time::{SimTime, Tick, Ticks};
+use crate::time::{Moment, SimTime, Tick, Ticks};
 
 /// Carries events from frames to ticks: each reaches exactly one tick, in the order pushed.
 ///
@@ -47,17 +47,25 @@ pub struct InputQueue<E> {
 
 #[derive(Clone, Debug)]
 struct Waiting<E> {
-    /// When it happened, until a frame has covered that time.
+    /// When it happened, until the clock has turned that time into ticks.
     happened: Option<Duration>,
     /// `None` stands for the next tick.
-    place: Option<Place>,
+    place: Option<Moment>,
     event: E,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    tick: Tick,
-    billionths: u32,
+impl<E> Waiting<E> {
+    /// Where it falls on `map`, for a clock at `now`. `None` stands for the next tick.
+    fn locate(&mut self, map: &TickMap, now: Tick) -> Option<Moment> {
+        if let Some(ahead) = self.happened.filter(|happened| !map.has_passed(*happened)) {
+            return Some(map.locate(ahead));
+        }
+        let happened = self.happened.take();
+        // An earlier place was found under the scale that the event happened at. It holds unless
+        // its tick has since been run or dropped.
+        let kept = self.place.filter(|place| (now..=map.horizon()).contains(&place.tick()));
+        kept.or_else(|| Some(map.locate(happened?)))
+    }
 }
 
 impl<E> InputQueue<E> {
@@ -112,26 +120,16 @@ impl<E> InputQueue<E> {
     ///
     /// Call it just before each frame. Without it, every event reaches the next tick.
     pub fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
-        let mut earliest = Place { tick: clock.tick(), billionths: 0 };
+        let map = clock.tick_map();
         let is_stamped = self.waiting.iter().any(|waiting| waiting.happened.is_some());
-        if is_stamped && clock.source.now() < clock.reading {
+        if is_stamped && map.is_after(clock.source().now()) {
             // The source went back, so these times would only come round much later.
             self.waiting.iter_mut().for_each(|waiting| waiting.happened = None);
         }
+        let mut earliest = Moment::within(clock.tick(), 0);
         for waiting in &mut self.waiting {
-            // A place in the current tick was found under the scale that the event happened at.
-            let kept = waiting.place.filter(|place| place.tick == clock.tick());
-            let located = waiting.happened.map(|happened| {
-                let (ticks, billionths) = clock.planner.locate(happened);
-                Place { tick: clock.tick() + ticks, billionths }
-            });
-            let has_passed = waiting.happened.is_none_or(|at| clock.planner.has_planned(at));
-            let place = if has_passed { kept.or(located) } else { located };
-            earliest = earliest.max(place.unwrap_or_default());
+            earliest = earliest.max(waiting.locate(&map, clock.tick()).unwrap_or_default());
             waiting.place = Some(earliest);
-            if has_passed {
-                waiting.happened = None;
-            }
         }
     }
 
@@ -139,15 +137,14 @@ impl<E> InputQueue<E> {
     pub fn pop_due(&mut self, now: Tick) -> Option<Input<E>> {
         self.next_due().filter(|due| *due <= now)?;
         let Waiting { place, event, .. } = self.waiting.pop_front()?;
-        let billionths =
-            place.filter(|place| place.tick == now).map_or(0, |place| place.billionths);
+        let billionths = place.filter(|place| place.tick() == now).map_or(0, Moment::billionths);
         Some(Input::within(now, billionths, event))
     }
 
     /// When the next event is due, which may have passed. A world coasts at most
     /// `from.tick().until(due)`.
     pub fn next_due(&self) -> Option<Tick> {
-        self.waiting.front().map(|waiting| waiting.place.unwrap_or_default().tick)
+        self.waiting.front().map(|waiting| waiting.place.unwrap_or_default().tick())
     }
 
     /// How many events wait.

@@ -4,4 +4,5 @@ mod smoother;
 mod work_budget;
 
 pub use smoother::FrameSmoother;
+pub(crate) use smoother::{Pace, REPAY_FRAMES};
 pub(crate) use work_budget::WorkWatch;

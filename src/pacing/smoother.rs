@@ -11,8 +11,8 @@ const WINDOW: usize = 12;
 const STEADY_FRAMES: i64 = 64;
 /// The recent estimate wanders by less than one part in this many while the rate holds.
 const STEADY_WITHIN: i64 = 100;
-/// Time owed is repaid over this many frames, so that the most owed is 0.5% of a 60 Hz frame.
-const REPAY_FRAMES: i64 = 128;
+/// Lag is repaid over this many frames, so that the most lag changes a 60 Hz frame by 0.5%.
+pub(crate) const REPAY_FRAMES: i64 = 128;
 
 /// Takes the measuring noise out of frame deltas, and conserves time.
 ///
@@ -41,7 +41,7 @@ pub struct FrameSmoother {
     steady: i64,
     steady_frames: i64,
     /// Taken in and not yet given out; negative when the output leads.
-    owed: i64,
+    lag: i64,
 }
 
 impl FrameSmoother {
@@ -57,10 +57,10 @@ impl FrameSmoother {
         }
         let raw = i64::from(raw.subsec_nanos());
         let recent = self.recent_estimate(raw);
-        let wanted = self.steady_estimate(recent) + self.owed / REPAY_FRAMES;
-        let available = self.owed + raw;
+        let wanted = self.steady_estimate(recent) + self.lag / REPAY_FRAMES;
+        let available = self.lag + raw;
         let given = wanted.clamp(available - MAX_LAG, available + MAX_LAG).max(0);
-        self.owed = available - given;
+        self.lag = available - given;
         Duration::from_nanos(given.unsigned_abs())
     }
 
@@ -86,21 +86,28 @@ impl FrameSmoother {
         self.steady
     }
 
-    pub(crate) fn owed_nanos(&self) -> i64 {
-        self.owed
+    pub(crate) fn pace(&self) -> Pace {
+        Pace { period: self.steady, lag: self.lag, max_lag: MAX_LAG }
     }
 
-    /// Gives out `extra` nanoseconds more, unless that grows what is owed past `allowance`.
-    pub(crate) fn try_give(&mut self, extra: i64, allowance: i64) -> bool {
-        let affordable = (self.owed - extra).abs() <= allowance.min(MAX_LAG).max(self.owed.abs());
-        if affordable {
-            self.owed -= extra;
-        }
-        affordable
+    pub(crate) fn forget_lag(&mut self) {
+        self.lag = 0;
     }
+}
 
-    /// For when the wall time so far is discarded.
-    pub(crate) fn forgive(&mut self) {
-        self.owed = 0;
+/// What a smoother makes of the frames so far, in nanoseconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// How long frames usually are.
+    pub period: i64,
+    /// Taken in and not yet given out; negative when the output leads.
+    pub lag: i64,
+    /// The bound on the lag, which also holds for any that is added later.
+    pub max_lag: i64,
+}
+
+impl Pace {
+    pub fn map(self, each: impl Fn(i64) -> i64) -> Self {
+        Self { period: each(self.period), lag: each(self.lag), max_lag: each(self.max_lag) }
     }
 }

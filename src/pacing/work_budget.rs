@@ -1,40 +1,49 @@
 use core::time::Duration;
 
 use crate::source::TimeSource;
-use crate::time::{Ticks, saturating_u64};
+use crate::time::saturating_u64;
 
 /// The work aimed for between two readings: some 2,000 times the cost of a usual one.
 const READ_EVERY: Duration = Duration::from_micros(64);
-/// Bounds the overrun when very cheap steps suddenly turn dear.
+/// Bounds the overrun when very cheap steps suddenly become expensive.
 const MAX_STRIDE: u64 = 1024;
 
-/// Tells one frame how many steps it may run before it next looks at the time.
-pub(crate) struct WorkWatch {
+/// Holds one frame to its work budget, and reads the source only once in a stride of steps.
+pub(crate) struct WorkWatch<'a, S> {
+    source: &'a S,
     left: Duration,
     /// A small budget is read more often, to stay within a tenth of it.
     read_every: Duration,
     last_reading: Duration,
     stride: u64,
+    steps_to_reading: u64,
 }
 
-impl WorkWatch {
-    pub fn start(source: &impl TimeSource, budget: Duration) -> Self {
+impl<'a, S: TimeSource> WorkWatch<'a, S> {
+    /// The first step is always allowed, so a frame always makes progress.
+    pub fn start(source: &'a S, budget: Duration) -> Self {
         Self {
+            source,
             left: budget,
             read_every: READ_EVERY.min(budget / 16),
             last_reading: source.now(),
             stride: 1,
+            steps_to_reading: 1,
         }
     }
 
-    /// The steps to run now. It begins at one, so a frame always makes progress.
-    pub fn stride(&self) -> Ticks {
-        Ticks::new(self.stride)
+    /// Whether there is time for one more step, which it then counts.
+    pub fn allows_a_step(&mut self) -> bool {
+        if self.steps_to_reading == 0 {
+            self.end_stride();
+        }
+        self.steps_to_reading -= 1;
+        !self.left.is_zero()
     }
 
-    /// Reads the time after a stride, and tells whether any of the budget is left.
-    pub fn has_time_left(&mut self, source: &impl TimeSource) -> bool {
-        let now = source.now();
+    #[cold]
+    fn end_stride(&mut self) {
+        let now = self.source.now();
         let spent = now.saturating_sub(self.last_reading);
         self.last_reading = now;
         self.left = self.left.saturating_sub(spent);
@@ -44,6 +53,6 @@ impl WorkWatch {
         // It at most doubles, because a few steps or a coarse timer say little about the cost.
         self.stride =
             fitting.map_or(MAX_STRIDE, saturating_u64).clamp(1, MAX_STRIDE.min(2 * self.stride));
-        !self.left.is_zero()
+        self.steps_to_reading = self.stride;
     }
 }

@@ -8,7 +8,6 @@ interpolate_linearly!(f64: DVec2, DVec3, DVec4);
 
 /// Turns at a steady speed, the short way round.
 impl Interpolate for Quat {
-    #[inline]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self {
         self.slerp(*next, alpha as f32)
     }
@@ -16,7 +15,6 @@ impl Interpolate for Quat {
 
 /// Turns at a steady speed, the short way round.
 impl Interpolate for DQuat {
-    #[inline]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self {
         self.slerp(*next, alpha)
     }

@@ -30,7 +30,6 @@ pub struct PresentationInstant {
 
 impl PresentationInstant {
     /// The one definition of render time: `time − (1 − alpha)` ticks, and never before `origin`.
-    #[inline]
     pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick) -> Self {
         Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 } }
     }
@@ -39,7 +38,6 @@ impl PresentationInstant {
     ///
     /// This grows coarse after long warps. To place things, prefer
     /// [`secs_since`](Self::secs_since) an epoch; to animate them, [`phase`](Self::phase).
-    #[inline]
     pub fn as_secs_f64(self) -> f64 {
         let (passed, fraction) = self.split();
         passed.rate().secs_in(passed.tick().get() as f64 + fraction)
@@ -48,7 +46,6 @@ impl PresentationInstant {
     /// Seconds since `epoch`, negative if that is later.
     ///
     /// It subtracts in integers first, so it is as fine after years of warp as at the start.
-    #[inline]
     pub fn secs_since(self, epoch: SimTime) -> f64 {
         let rate = self.reached.rate();
         if rate == epoch.rate() {
@@ -97,24 +94,20 @@ impl PresentationInstant {
         if secs < wrap.as_secs_f32() { secs } else { 0.0 }
     }
 
-    #[inline]
     pub(super) fn reached(self) -> Tick {
         self.reached.tick()
     }
 
-    #[inline]
     pub(super) fn alpha(self) -> f64 {
         self.alpha
     }
 
-    #[inline]
     pub(super) fn ticks_since(self, tick: Tick) -> f64 {
         let (passed, fraction) = self.split();
         tick.until(passed.tick()).get() as f64 - passed.tick().until(tick).get() as f64 + fraction
     }
 
     /// The last tick passed, and the fraction of a tick since, which is below 1.
-    #[inline]
     fn split(self) -> (SimTime, f64) {
         if self.alpha < 1.0 { (self.reached - Ticks::ONE, self.alpha) } else { (self.reached, 0.0) }
     }

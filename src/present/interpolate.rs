@@ -33,7 +33,6 @@ pub trait Interpolate {
 macro_rules! interpolate_linearly {
     ($scalar:ty: $($value:ty),*) => {$(
         impl $crate::present::Interpolate for $value {
-            #[inline]
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 // This form holds a resting value exactly still, but can miss `next` by a bit.
                 if alpha < 1.0 { *self + (*next - *self) * alpha as $scalar } else { *next }
@@ -48,7 +47,6 @@ interpolate_linearly!(f32: f32);
 interpolate_linearly!(f64: f64);
 
 impl<T: Interpolate, const N: usize> Interpolate for [T; N] {
-    #[inline]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self {
         core::array::from_fn(|index| self[index].interpolate(&next[index], alpha))
     }
@@ -57,7 +55,6 @@ impl<T: Interpolate, const N: usize> Interpolate for [T; N] {
 macro_rules! interpolate_tuple {
     ($($part:ident $index:tt),*) => {
         impl<$($part: Interpolate),*> Interpolate for ($($part,)*) {
-            #[inline]
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 ($(self.$index.interpolate(&next.$index, alpha),)*)
             }

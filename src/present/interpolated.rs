@@ -43,7 +43,6 @@ impl<T> Interpolated<T> {
     ///
     /// `now` is proof that the caller is on the simulation's side. It selects nothing: the value
     /// is always the latest one written.
-    #[inline]
     pub fn get(&self, now: SimTime) -> &T {
         let _ = now;
         &self.current
@@ -52,7 +51,6 @@ impl<T> Interpolated<T> {
     /// Moves to `value` over the tick that leaves `now`. It may be called often in one tick.
     ///
     /// Call it in a step. In a coast or between ticks, [`teleport`](Self::teleport).
-    #[inline]
     pub fn set(&mut self, now: SimTime, value: T) {
         let reached = now.tick() + Ticks::ONE;
         if self.reached == reached {
@@ -64,7 +62,6 @@ impl<T> Interpolated<T> {
     }
 
     /// Jumps to `value`, with no streak from where it was.
-    #[inline]
     pub fn teleport(&mut self, value: T)
     where
         T: Clone,
@@ -88,7 +85,6 @@ impl<T> Interpolated<T> {
     }
 
     /// The value to draw. One that did not change in the last tick is drawn where it is.
-    #[inline]
     pub fn sample(&self, at: PresentationInstant) -> T
     where
         T: Interpolate + Clone,

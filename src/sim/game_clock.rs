@@ -36,13 +36,11 @@ impl GameClock {
     }
 
     /// The time since the last reset.
-    #[inline]
     pub const fn now(&self) -> SimTime {
         self.now
     }
 
     /// A new id for something made at this tick.
-    #[inline]
     pub fn unique_now(&mut self) -> UniqueStamp {
         UniqueStamp::next(&mut self.stamps_taken, self.now)
     }
@@ -50,7 +48,6 @@ impl GameClock {
     /// Moves one tick on, and starts the stamp sequence again.
     ///
     /// At [`Tick::MAX`] it does neither, so that stamps stay unique.
-    #[inline]
     pub fn advance_sim_step(&mut self) {
         self.skip(Ticks::ONE);
     }
@@ -63,7 +60,6 @@ impl GameClock {
     /// Runs one tick of `world`, then advances. At [`Tick::MAX`] it does nothing.
     ///
     /// It does not ask [`is_ready`](FixedStepper::is_ready), and there is no frame to halt.
-    #[inline]
     pub fn step<W: FixedStepper + ?Sized>(&mut self, world: &mut W) {
         if self.now().tick() < Tick::MAX {
             self.step_until_halt(world);
@@ -71,13 +67,11 @@ impl GameClock {
     }
 
     /// Runs a tick below `Tick::MAX`, and tells whether the world halted.
-    #[inline]
     pub(crate) fn step_until_halt<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
         /// Hands the stamps back even if the step panics, so that none is given out twice.
         struct Lent<'a>(Step, &'a mut u64);
 
         impl Drop for Lent<'_> {
-            #[inline]
             fn drop(&mut self) {
                 *self.1 = self.0.stamps_taken;
             }
@@ -92,7 +86,6 @@ impl GameClock {
         halted
     }
 
-    #[inline]
     pub(crate) fn skip(&mut self, ticks: Ticks) {
         if ticks > Ticks::ZERO && self.now().tick() < Tick::MAX {
             self.now += ticks;

@@ -13,25 +13,21 @@ pub struct Step {
 
 impl Step {
     /// The tick being left. What is due at this tick fires in this step.
-    #[inline]
     pub fn tick(&self) -> Tick {
         self.now.tick()
     }
 
     /// The time being left.
-    #[inline]
     pub fn now(&self) -> SimTime {
         self.now
     }
 
     /// The length of the tick in seconds, which is the same at any warp.
-    #[inline]
     pub fn delta_secs_f64(&self) -> f64 {
         self.now.rate().tick_secs_f64()
     }
 
     /// A new id for something made in this tick.
-    #[inline]
     pub fn unique_now(&mut self) -> UniqueStamp {
         UniqueStamp::next(&mut self.stamps_taken, self.now)
     }
@@ -40,7 +36,6 @@ impl Step {
     ///
     /// The report says [`halted`](crate::FrameReport::halted), and the rest of the frame does
     /// not count as dropped. The next frame runs as usual unless you pause.
-    #[inline]
     pub fn halt(&mut self) {
         self.halted = true;
     }

@@ -43,7 +43,6 @@ pub trait FixedStepper {
     ///
     /// A step follows every coast. A world that can be [unready](Self::is_ready) stops early
     /// enough for that step to run. The clock panics if a coast claims more than `limit`.
-    #[inline]
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
         let _ = (from, limit);
         Ticks::ZERO
@@ -52,7 +51,6 @@ pub trait FixedStepper {
     /// False while `tick` cannot run yet, as when a peer's input is missing.
     ///
     /// The frame then ends, and the rest of it counts as dropped.
-    #[inline]
     fn is_ready(&self, tick: Tick) -> bool {
         let _ = tick;
         true
@@ -63,17 +61,14 @@ macro_rules! forward_stepper {
     ($($pointer:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl<W: FixedStepper + ?Sized> FixedStepper for $pointer {
-            #[inline]
             fn step(&mut self, step: &mut Step) {
                 (**self).step(step);
             }
 
-            #[inline]
             fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
                 (**self).coast(from, limit)
             }
 
-            #[inline]
             fn is_ready(&self, tick: Tick) -> bool {
                 (**self).is_ready(tick)
             }
@@ -102,14 +97,12 @@ pub fn step_fn<F: FnMut(&mut Step)>(step: F) -> StepFn<F> {
 pub struct StepFn<F>(F);
 
 impl<F: FnMut(&mut Step)> FixedStepper for StepFn<F> {
-    #[inline]
     fn step(&mut self, step: &mut Step) {
         (self.0)(step);
     }
 }
 
 /// Offers a coast, unless it would be empty, and holds the world to its limit.
-#[inline]
 pub(crate) fn offer_coast<W: FixedStepper + ?Sized>(
     world: &mut W,
     from: SimTime,

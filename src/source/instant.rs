@@ -29,7 +29,6 @@ impl Default for InstantSource {
 }
 
 impl TimeSource for InstantSource {
-    #[inline]
     fn now(&self) -> Duration {
         self.origin.elapsed()
     }

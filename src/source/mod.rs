@@ -44,7 +44,6 @@ macro_rules! forward_source {
     ($($pointer:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl<S: TimeSource + ?Sized> TimeSource for $pointer {
-            #[inline]
             fn now(&self) -> Duration {
                 (**self).now()
             }
@@ -75,7 +74,6 @@ pub fn source_fn<F: Fn() -> Duration>(now: F) -> SourceFn<F> {
 pub struct SourceFn<F>(F);
 
 impl<F: Fn() -> Duration> TimeSource for SourceFn<F> {
-    #[inline]
     fn now(&self) -> Duration {
         (self.0)()
     }

@@ -21,9 +21,11 @@ use fastrand::Rng;
 use crate::time::BILLION;
 
 /// Even frames, of which `fps` last exactly a second. At 0 fps there are none.
+///
+/// Each ends on the first nanosecond that is not early, so at 60 fps and 60 Hz each runs one tick.
 pub fn steady(fps: u32) -> impl Iterator<Item = Duration> + Clone {
     let fps = u64::from(fps);
-    let start = move |frame: u64| frame * BILLION / fps;
+    let start = move |frame: u64| (frame * BILLION).div_ceil(fps);
     (0..fps).cycle().map(move |frame| Duration::from_nanos(start(frame + 1) - start(frame)))
 }
 

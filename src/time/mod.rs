@@ -1,6 +1,7 @@
 //! The values that time is measured in.
 
 mod display;
+mod moment;
 mod rate;
 mod scale;
 mod sim_time;
@@ -12,6 +13,7 @@ use core::time::Duration;
 
 use display::pad;
 pub(crate) use display::with_unit;
+pub(crate) use moment::Moment;
 pub use rate::TickRate;
 pub use scale::TimeScale;
 pub use sim_time::SimTime;
@@ -24,6 +26,16 @@ pub(crate) const BILLION: u64 = 1_000_000_000;
 
 /// The largest fraction that stays below 1 as an `f32`.
 pub(crate) const JUST_UNDER_ONE: f64 = 1.0 - f32::EPSILON as f64 / 2.0;
+
+/// The quotient and the remainder. Nearly all dividends fit in 64 bits, where division is far
+/// cheaper, and by a constant is only a multiplication.
+#[inline]
+pub(crate) fn div_rem(dividend: u128, divisor: u64) -> (u128, u64) {
+    match u64::try_from(dividend) {
+        Ok(narrow) => (u128::from(narrow / divisor), narrow % divisor),
+        Err(_) => (dividend / u128::from(divisor), (dividend % u128::from(divisor)) as u64),
+    }
+}
 
 pub(crate) fn saturating_u64(wide: u128) -> u64 {
     u64::try_from(wide).unwrap_or(u64::MAX)

@@ -63,7 +63,6 @@ impl TickRate {
     }
 
     /// The rate as `(ticks, seconds)`, in lowest terms.
-    #[inline]
     pub const fn as_ratio(self) -> (u32, u32) {
         (self.ticks, self.seconds)
     }
@@ -111,13 +110,11 @@ impl TickRate {
     }
 
     /// The length of one tick, in seconds.
-    #[inline]
     pub fn tick_secs_f64(self) -> f64 {
         self.secs_in(1.0)
     }
 
     /// Multiplies before it divides, so that 60 ticks at 60 Hz are exactly 1 s.
-    #[inline]
     pub(crate) fn secs_in(self, ticks: f64) -> f64 {
         ticks * f64::from(self.seconds) / f64::from(self.ticks)
     }

@@ -59,7 +59,6 @@ impl TimeScale {
     }
 
     /// The scale as a number, where 1 is real time.
-    #[inline]
     pub fn as_f64(self) -> f64 {
         // One rounding while the count is exact as a float.
         if self.billionths < 1 << f64::MANTISSA_DIGITS {
@@ -69,7 +68,6 @@ impl TimeScale {
         }
     }
 
-    #[inline]
     pub(crate) fn billionths(self) -> u128 {
         u128::from(self.billionths)
     }

@@ -23,31 +23,26 @@ pub struct SimTime {
 }
 
 impl SimTime {
-    #[inline]
     pub(crate) const fn new(tick: Tick, rate: TickRate) -> Self {
         Self { tick, rate }
     }
 
     /// The tick.
-    #[inline]
     pub const fn tick(self) -> Tick {
         self.tick
     }
 
     /// The rate of the clock that this time is from.
-    #[inline]
     pub const fn rate(self) -> TickRate {
         self.rate
     }
 
     /// Seconds since tick 0.
-    #[inline]
     pub fn as_secs_f64(self) -> f64 {
         self.rate.secs_in(self.tick.get() as f64)
     }
 
     /// Milliseconds since tick 0.
-    #[inline]
     pub fn as_millis_f64(self) -> f64 {
         self.rate.secs_in(self.tick.get() as f64 * 1000.0)
     }
@@ -55,7 +50,6 @@ impl SimTime {
     /// Seconds since `earlier`, negative if that is later.
     ///
     /// It subtracts in integers first, so it is as fine after years of warp as at the start.
-    #[inline]
     pub fn secs_since(self, earlier: Self) -> f64 {
         if self.rate == earlier.rate {
             let ticks = self.tick.get().abs_diff(earlier.tick.get()) as f64;
@@ -90,7 +84,6 @@ impl PartialOrd for SimTime {
 impl Add<Ticks> for SimTime {
     type Output = Self;
 
-    #[inline]
     fn add(self, ticks: Ticks) -> Self {
         Self::new(self.tick + ticks, self.rate)
     }
@@ -99,21 +92,18 @@ impl Add<Ticks> for SimTime {
 impl Sub<Ticks> for SimTime {
     type Output = Self;
 
-    #[inline]
     fn sub(self, ticks: Ticks) -> Self {
         Self::new(self.tick - ticks, self.rate)
     }
 }
 
 impl AddAssign<Ticks> for SimTime {
-    #[inline]
     fn add_assign(&mut self, ticks: Ticks) {
         self.tick += ticks;
     }
 }
 
 impl SubAssign<Ticks> for SimTime {
-    #[inline]
     fn sub_assign(&mut self, ticks: Ticks) {
         self.tick -= ticks;
     }

@@ -24,7 +24,6 @@ pub struct UniqueStamp {
 
 impl UniqueStamp {
     /// The stamp that follows `taken` others at `time`, and counts it.
-    #[inline]
     pub(crate) fn next(taken: &mut u64, time: SimTime) -> Self {
         let sequence = NonZeroU64::MIN.saturating_add(*taken);
         *taken = sequence.get();

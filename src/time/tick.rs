@@ -26,19 +26,16 @@ impl Tick {
     pub const MAX: Self = Self(u64::MAX);
 
     /// The point `number` ticks after [`Tick::ZERO`].
-    #[inline]
     pub const fn new(number: u64) -> Self {
         Self(number)
     }
 
     /// The tick's number.
-    #[inline]
     pub const fn get(self) -> u64 {
         self.0
     }
 
     /// The ticks from here to `later`, or none if that has passed.
-    #[inline]
     pub const fn until(self, later: Self) -> Ticks {
         Ticks(later.0.saturating_sub(self.0))
     }
@@ -61,13 +58,11 @@ impl Ticks {
     pub const MAX: Self = Self(u64::MAX);
 
     /// `count` ticks.
-    #[inline]
     pub const fn new(count: u64) -> Self {
         Self(count)
     }
 
     /// The count.
-    #[inline]
     pub const fn get(self) -> u64 {
         self.0
     }
@@ -83,7 +78,6 @@ macro_rules! counts_in_ticks {
         impl Add<Ticks> for $name {
             type Output = Self;
 
-            #[inline]
             fn add(self, ticks: Ticks) -> Self {
                 Self(self.0.saturating_add(ticks.0))
             }
@@ -92,21 +86,18 @@ macro_rules! counts_in_ticks {
         impl Sub<Ticks> for $name {
             type Output = Self;
 
-            #[inline]
             fn sub(self, ticks: Ticks) -> Self {
                 Self(self.0.saturating_sub(ticks.0))
             }
         }
 
         impl AddAssign<Ticks> for $name {
-            #[inline]
             fn add_assign(&mut self, ticks: Ticks) {
                 *self = *self + ticks;
             }
         }
 
         impl SubAssign<Ticks> for $name {
-            #[inline]
             fn sub_assign(&mut self, ticks: Ticks) {
                 *self = *self - ticks;
             }

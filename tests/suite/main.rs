@@ -32,10 +32,12 @@ mod pacing {
 }
 
 mod clock {
+    mod accounts;
     mod driver;
     mod edges;
     mod plan;
     mod properties;
+    mod wall_time;
 }
 
 mod input {

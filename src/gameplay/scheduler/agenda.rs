@@ -44,13 +44,11 @@ impl<T> Agenda<T> {
     }
 
     /// The place of the item that pops next.
-    #[inline]
     pub fn front(&self) -> Option<Place> {
         self.first.slots.front().map(|slot| Place { due: self.first_due, serial: slot.0 })
     }
 
     /// `place.serial` must be above every serial that its tick already holds.
-    #[inline]
     pub fn insert(&mut self, place: Place, item: T) {
         if place.due < self.first_due {
             self.make_first(place.due);
@@ -67,7 +65,6 @@ impl<T> Agenda<T> {
         self.len += 1;
     }
 
-    #[inline]
     pub fn pop(&mut self) -> Option<T> {
         let item = self.first.pop()?;
         self.len -= 1;
@@ -165,19 +162,16 @@ impl<T> List<T> {
         Self { slots: VecDeque::new(), gaps: 0 }
     }
 
-    #[inline]
     fn is_empty(&self) -> bool {
         self.slots.is_empty()
     }
 
-    #[inline]
     fn pop(&mut self) -> Option<T> {
         let item = self.slots.pop_front()?.1;
         self.trim();
         item
     }
 
-    #[inline]
     fn trim(&mut self) {
         while self.gaps > 0 && self.slots.front().is_some_and(|slot| slot.1.is_none()) {
             self.slots.pop_front();

@@ -67,7 +67,6 @@ impl<E> Scheduler<E> {
     }
 
     /// Fires `event` once, at `due`. If that has passed, it is due at once.
-    #[inline]
     pub fn schedule_at(&mut self, due: Tick, event: E) -> TimerId {
         let place = self.next_place(due);
         self.one_shots.insert(place, event);
@@ -98,7 +97,6 @@ impl<E> Scheduler<E> {
     ///
     /// Call it in a loop with [`Step::tick`](crate::Step::tick). A repeating timer that is late
     /// by several periods gives each of its firings.
-    #[inline]
     pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, E)> {
         let one_shot = self.one_shots.front();
         match self.repeats.front() {
@@ -112,7 +110,6 @@ impl<E> Scheduler<E> {
     }
 
     /// When the earliest timer is due. A world coasts at most `from.tick().until(due)`.
-    #[inline]
     pub fn next_due(&self) -> Option<Tick> {
         self.one_shots.front().into_iter().chain(self.repeats.front()).map(|place| place.due).min()
     }
@@ -133,7 +130,6 @@ impl<E> Scheduler<E> {
         self.len() == 0
     }
 
-    #[inline]
     fn next_place(&mut self, due: Tick) -> Place {
         let serial = self.next_serial;
         self.next_serial += 1;

@@ -35,7 +35,6 @@ impl<E> Repeats<E> {
         self.agenda.len()
     }
 
-    #[inline]
     pub fn front(&self) -> Option<Place> {
         self.agenda.front()
     }
@@ -51,7 +50,6 @@ impl<E> Repeats<E> {
     }
 
     /// Fires the front timer, which is at `due`, and sets it again under `serial`.
-    #[inline]
     pub fn fire(&mut self, due: Tick, serial: u64) -> Option<E> {
         let timer = self.agenda.pop()?;
         let Some(next) = due.get().checked_add(timer.period.get()) else {

@@ -119,7 +119,7 @@ proptest! {
     }
 
     #[test]
-    fn the_short_path_of_a_frame_agrees_with_plan_and_settle(
+    fn a_driven_frame_agrees_with_plan_and_settle(
         frames in prop::collection::vec((prop_oneof![4 => 0..25_u64, 1 => Just(0), 1 => 0..1500_u64], 0..14_u8), 1..80),
     ) {
         let (mut driven, mut by_hand) = (clock(60), clock(60));

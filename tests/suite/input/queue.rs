@@ -232,3 +232,28 @@ fn an_event_from_the_future_is_placed_by_the_scale_when_it_happens() {
     rig.clock.set_time_scale(scale(10.0));
     assert_eq!(rig.frame(ms(20)), [(5, 0.25, 0)]);
 }
+
+#[rstest]
+fn under_smoothing_no_event_reaches_a_tick_before_it_happened(
+    #[values(9, 22, 31, 150)] hitch: u64,
+) {
+    for happened in 80..81 + hitch {
+        let clock = ClockBuilder::new(hz(50)).smoothing(true).build(ManualSource::new()).unwrap();
+        let mut rig = Rig::new(clock, &[]);
+        (0..20).for_each(|_| _ = rig.frame(ms(4)));
+        rig.queue.push_at(ms(happened), 0).unwrap();
+        rig.frame(ms(hitch));
+        (0..20).for_each(|_| _ = rig.frame(ms(4)));
+        assert_eq!(rig.log.seen, [(happened / 20, (happened % 20) as f64 / 20.0, 0)]);
+    }
+}
+
+#[test]
+fn a_queue_fed_inside_an_open_plan_keeps_each_events_tick() {
+    let Rig { mut clock, mut queue, mut log } = Rig::new(clock(50), &[25, 45]);
+    let plan = clock.plan(ms(60));
+    for _ in 0..plan.wanted.get() {
+        clock.commit_step(&mut queue.feed(&clock, &mut log));
+    }
+    assert_eq!(log.seen, [(1, 0.25, 0), (2, 0.25, 1)]);
+}

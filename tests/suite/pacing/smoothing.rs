@@ -160,3 +160,17 @@ fn keeping_the_cadence_costs_at_most_half_a_tick() {
         assert!(lag.abs() <= 0.5, "{lag} ticks");
     }
 }
+
+#[rstest]
+fn a_coarse_timer_keeps_the_cadence_at_any_whole_number_of_ticks(
+    #[values((300, 60), (600, 60), (960, 60), (240, 30), (1000, 50), (720, 144))] rates: (u32, u32),
+) {
+    let (rate, fps) = rates;
+    for offset in (0..12).map(|index| ns(index * 300_000)) {
+        let reading = |frame: u64| ms(frame * 1000 / u64::from(fps));
+        let deltas = (0..2000).map(|frame| reading(frame + 1) - reading(frame));
+        let ticks = cadence(smoothed(rate), offset, deltas);
+        let odd = ticks[60..].iter().filter(|ticks| **ticks != u64::from(rate / fps));
+        assert_eq!(odd.count(), 0, "offset {offset:?}");
+    }
+}

@@ -26,3 +26,11 @@ fn hitches_are_rare_and_the_background_comes_once() {
     assert!(matches!(long[..], [(1..100, frame)] if frame == ms(60_000)));
     assert_eq!(frames::steady(0).next(), None);
 }
+
+#[rstest::rstest]
+fn steady_frames_run_equal_ticks(#[values(24, 30, 60, 144)] fps: u32, #[values(1, 3)] each: u32) {
+    let mut clock = clock(fps * each);
+    for delta in frames::steady(fps).take(500) {
+        assert_eq!(clock.advance_by(delta, &mut Stepping).ran().get(), u64::from(each));
+    }
+}

@@ -1,0 +1,84 @@
+//! Condition: the part of a frame's delta that counts, after pause, smoothing and slew.
+
+use core::time::Duration;
+
+use super::settings::Settings;
+use crate::pacing::{FrameSmoother, Pace};
+use crate::time::{Slew, div_rem};
+
+#[derive(Clone, Debug)]
+pub(super) struct Conditioner {
+    smoother: Option<FrameSmoother>,
+    slewing: Slewing,
+}
+
+/// A frame's delta, ready to be accumulated.
+pub(super) struct Conditioned {
+    /// Before pause and slew.
+    pub smoothed: Duration,
+    pub nanos: u128,
+    /// With smoothing, and slewed as `nanos` is.
+    pub pace: Option<Pace>,
+}
+
+impl Conditioner {
+    pub fn new(smoothing: bool) -> Self {
+        Self { smoother: smoothing.then(FrameSmoother::new), slewing: Slewing::default() }
+    }
+
+    pub fn condition(&mut self, delta: Duration, settings: &Settings) -> Conditioned {
+        // The smoother runs on in a pause, for the cameras that do.
+        let smoothed = self.smoother.as_mut().map_or(delta, |smoother| smoother.smooth(delta));
+        let counted = if settings.paused { Duration::ZERO } else { smoothed };
+        let slewed = |nanos: i64| nanos * settings.slew.millionths() as i64 / MILLION as i64;
+        Conditioned {
+            smoothed,
+            nanos: self.slewing.apply(counted.as_nanos(), settings.slew),
+            pace: self.smoother.as_ref().map(|smoother| smoother.pace().map(slewed)),
+        }
+    }
+
+    /// The wall time taken in and not yet passed on. Negative when more has been passed on.
+    pub fn lag_nanos(&self) -> i64 {
+        self.smoother.as_ref().map_or(0, |smoother| smoother.pace().lag)
+    }
+
+    pub fn slewing(&self) -> Slewing {
+        self.slewing
+    }
+
+    /// For when the wall time so far is discarded.
+    pub fn forget_lag(&mut self) {
+        if let Some(smoother) = &mut self.smoother {
+            smoother.forget_lag();
+        }
+    }
+
+    /// For a new timeline.
+    pub fn empty(&mut self) {
+        self.slewing = Slewing::default();
+    }
+}
+
+const MILLION: u64 = 1_000_000;
+
+/// Multiplies deltas by a slew, and loses nothing to rounding.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slewing {
+    /// Millionths of a nanosecond that are not yet passed on.
+    rest: u64,
+}
+
+impl Slewing {
+    pub fn apply(&mut self, nanos: u128, slew: Slew) -> u128 {
+        let slewed;
+        (slewed, self.rest) = div_rem(nanos * slew.millionths() + u128::from(self.rest), MILLION);
+        slewed
+    }
+
+    /// The least wall time that gives `slewed` nanoseconds.
+    pub fn nanos_for(self, slewed: u128, slew: Slew) -> u128 {
+        let missing = (slewed * u128::from(MILLION)).saturating_sub(u128::from(self.rest));
+        missing.div_ceil(slew.millionths())
+    }
+}

@@ -1,0 +1,72 @@
+//! Pause, speed and slew.
+
+use super::SimulationClock;
+use super::rhythm::Rhythm;
+use crate::Error;
+use crate::source::TimeSource;
+use crate::time::{Slew, Tick, TimeScale};
+
+/// # Changing how time passes
+impl<S: TimeSource> SimulationClock<S> {
+    /// Pauses or resumes. Resuming discards the wall time since the last frame.
+    #[doc(alias = "pause", alias = "unpause")]
+    pub fn set_paused(&mut self, paused: bool) {
+        if self.is_paused() && !paused {
+            self.discard_wall_time();
+        }
+        self.settings.paused = paused;
+    }
+
+    /// Runs at the current scale up to exactly `target`, and pauses there.
+    ///
+    /// That frame's report says [`arrived`](crate::FrameReport::arrived), and the rest of it does
+    /// not count as dropped. This replaces any earlier target, and does not resume a paused clock.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::{ManualSource, SimulationClock, Tick, TickRate, TimeScale, step_fn};
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.set_time_scale(TimeScale::from_f64(1000.0)?);
+    /// clock.pause_at(Tick::new(500))?;
+    /// let report = clock.advance_by(Duration::from_millis(16), &mut step_fn(|_| {}));
+    /// assert!(report.arrived && clock.is_paused());
+    /// assert_eq!(clock.tick(), Tick::new(500));
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `target` has passed.
+    #[doc(alias = "warp_to")]
+    pub fn pause_at(&mut self, target: Tick) -> Result<(), Error> {
+        if target < self.tick() {
+            return Err(Error::TickPassed { target, now: self.tick() });
+        }
+        self.settings.pause_at = Some(target);
+        Ok(())
+    }
+
+    /// Forgets the target of [`pause_at`](Self::pause_at).
+    pub fn cancel_pause_at(&mut self) {
+        self.settings.pause_at = None;
+    }
+
+    /// Sets how fast time runs, from the next frame on. A higher scale runs more ticks in a
+    /// second. Each tick is the same length at any scale.
+    #[doc(alias = "set_relative_speed", alias = "warp")]
+    pub fn set_time_scale(&mut self, scale: TimeScale) {
+        self.settings.scale = scale;
+    }
+
+    /// Runs a little fast or slow, to stay level with a peer. The time scale is left alone.
+    pub fn set_slew(&mut self, slew: Slew) {
+        self.settings.slew = slew;
+    }
+
+    /// Discards the wall time since the last frame, as at the end of a loading screen.
+    pub fn discard_wall_time(&mut self) {
+        self.wall.discard_until(self.source.now());
+        self.conditioner.forget_lag();
+        self.rhythm = Rhythm::default();
+    }
+}

@@ -1,0 +1,275 @@
+//! The one path through a frame: `open_frame`, then the ticks, then `close_frame`.
+
+use core::time::Duration;
+
+use super::ledger::{Outcome, Request};
+use super::run::{Run, run};
+use super::{FramePlan, FrameReport, SimulationClock};
+use crate::pacing::WorkWatch;
+use crate::sim::FixedStepper;
+use crate::source::TimeSource;
+use crate::time::{Tick, Ticks};
+
+/// A frame that is planned and not yet settled.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct OpenFrame {
+    driver: Driver,
+    start: Tick,
+    request: Request,
+    real_delta: Duration,
+    smoothed_delta: Duration,
+    /// Whether ticks that the user ran in it met a halt, or the target of `pause_at`.
+    halted: bool,
+    arrived: bool,
+}
+
+/// Who runs a frame's ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Driver {
+    /// Such a frame is only found open after a step has panicked.
+    Clock,
+    User,
+}
+
+/// # One frame, driven for you
+impl<S: TimeSource> SimulationClock<S> {
+    /// Reads the source, and runs the ticks that have come due since the last frame.
+    ///
+    /// While budget is left and the world is ready, it offers a coast of all but one of the
+    /// remaining ticks and then steps one. So the last two states are always one tick apart.
+    ///
+    /// # Panics
+    /// If a coast claims more than its limit, which is a bug in the world.
+    pub fn advance<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> FrameReport {
+        let real_delta = self.measure_frame();
+        self.advance_by(real_delta, world)
+    }
+
+    /// [`advance`](Self::advance) for an engine that measures its own delta. Use one or the other.
+    ///
+    /// # Panics
+    /// As `advance` does.
+    pub fn advance_by<W: FixedStepper + ?Sized>(
+        &mut self,
+        real_delta: Duration,
+        world: &mut W,
+    ) -> FrameReport {
+        let plan = self.open_frame(real_delta, Driver::Clock);
+        // One step runs whatever it costs, so there is nothing to time.
+        let budget = self.limits.work_budget.filter(|_| plan.wanted > Ticks::ONE);
+        let watch = budget.map(|budget| WorkWatch::start(&self.source, budget));
+        let run = run(plan, &mut self.game, world, watch);
+        self.close_frame(run)
+    }
+
+    /// Runs `ticks` now: with no wall clock and no cap, and also while paused.
+    ///
+    /// It coasts where it can. It stops early at a halt, at the target of
+    /// [`pause_at`](Self::pause_at), or, dropping the rest, when the world is not ready.
+    ///
+    /// Between [`plan`](Self::plan) and [`settle`](Self::settle) it runs that plan's ticks, and
+    /// leaves it to `settle` to count what is dropped.
+    ///
+    /// # Panics
+    /// As [`advance`](Self::advance) does.
+    #[doc(alias = "single_step")]
+    pub fn run_ticks<W: FixedStepper + ?Sized>(
+        &mut self,
+        ticks: Ticks,
+        world: &mut W,
+    ) -> FrameReport {
+        if self.open.is_some_and(|frame| frame.driver == Driver::Clock) {
+            self.settle_abandoned_frame();
+        }
+        let wanted = ticks.min(self.ticks_to_a_stop());
+        let unwatched = None::<WorkWatch<S>>;
+        let run = run(FramePlan { wanted, budget: wanted }, &mut self.game, world, unwatched);
+        let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
+        let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
+        match &mut self.open {
+            Some(frame) => {
+                frame.halted |= report.halted;
+                frame.arrived |= report.arrived;
+            }
+            None => report.dropped = self.ledger.count_dropped(missed),
+        }
+        report
+    }
+}
+
+/// # One frame, driven by you
+///
+/// The order is `plan`, then any number of commits, then `settle`.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::{ManualSource, SimulationClock, TickRate};
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let plan = clock.plan(Duration::from_millis(50));
+/// let ticks = plan.wanted.min(plan.budget);
+/// for _ in 0..ticks.get() {
+///     // Run the tick that leaves `clock.time()`.
+///     clock.commit_tick();
+/// }
+/// clock.settle(ticks);
+/// assert_eq!(clock.tick().get(), 3);
+/// ```
+impl<S: TimeSource> SimulationClock<S> {
+    /// Reads the source, and returns the wall time since the last frame, to give to
+    /// [`plan`](Self::plan).
+    ///
+    /// A source that went back gives zero, and counting goes on from its new reading.
+    #[must_use = "this takes the wall time; give it to `plan`"]
+    pub fn measure_frame(&mut self) -> Duration {
+        self.wall.measure(self.source.now())
+    }
+
+    /// Opens a frame: adds `real_delta` to the accumulator, and says what the frame may run.
+    ///
+    /// A plan that is still open, as after a panic in a step, is first settled with the ticks
+    /// that were committed.
+    pub fn plan(&mut self, real_delta: Duration) -> FramePlan {
+        self.open_frame(real_delta, Driver::User)
+    }
+
+    /// Runs one tick of `world` and commits it, leaving the plan open. Returns whether the world
+    /// asked to [`halt`](crate::Step::halt); if so, the rest of the frame will not count as dropped.
+    ///
+    /// It does not ask whether the world is ready. At [`Tick::MAX`] it does nothing.
+    pub fn commit_step<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
+        let halted = self.tick() < Tick::MAX && self.game.step_until_halt(world);
+        if let Some(frame) = &mut self.open {
+            frame.halted |= halted;
+        }
+        halted
+    }
+
+    /// Records that you ran one tick, and returns the tick reached.
+    pub fn commit_tick(&mut self) -> Tick {
+        self.commit_ticks(Ticks::ONE)
+    }
+
+    /// Records that you ran or coasted `ticks`, and returns the tick reached.
+    pub fn commit_ticks(&mut self, ticks: Ticks) -> Tick {
+        self.game.skip(ticks);
+        self.tick()
+    }
+
+    /// Closes the frame: what it asked for beyond `ran` is dropped, and counted.
+    ///
+    /// After a [`rewind`](Self::rewind), `ran` is the net number of ticks.
+    pub fn settle(&mut self, ran: Ticks) {
+        self.settle_with_report(ran);
+    }
+
+    /// [`settle`](Self::settle), with the report that [`advance`](Self::advance) would give. The
+    /// clock cannot tell your coasts from your steps, so all of `ran` counts as stepped.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.pause_at(Tick::new(2))?;
+    /// let plan = clock.plan(Duration::from_millis(50));
+    /// clock.commit_ticks(plan.wanted);
+    /// assert!(clock.settle_with_report(plan.wanted).arrived);
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    pub fn settle_with_report(&mut self, ran: Ticks) -> FrameReport {
+        self.close_frame(Run { stepped: ran, ..Run::default() })
+    }
+}
+
+impl<S: TimeSource> SimulationClock<S> {
+    /// Condition, accumulate, limit.
+    fn open_frame(&mut self, real_delta: Duration, driver: Driver) -> FramePlan {
+        if self.open.is_some() {
+            self.settle_abandoned_frame();
+        }
+        let (start, scale, paused) = (self.tick(), self.time_scale(), self.is_paused());
+        self.wall.pass(real_delta, &self.source);
+
+        let delta = self.conditioner.condition(real_delta, &self.settings);
+        let nanos = match delta.pace {
+            Some(pace) => self.rhythm.even_out(delta.nanos, pace, &self.accumulator, scale),
+            None => delta.nanos,
+        };
+        let asked = self.accumulator.add(nanos, scale);
+        let plan = self.limits.plan(asked, nanos, scale, self.time().rate());
+
+        if asked > Ticks::ZERO {
+            self.viewpoint.wait_for_a_tick(start);
+        }
+        self.open = Some(OpenFrame {
+            driver,
+            start,
+            request: Request { asked, scale, is_timed: !paused && !real_delta.is_zero() },
+            real_delta,
+            smoothed_delta: delta.smoothed,
+            halted: false,
+            arrived: false,
+        });
+        FramePlan {
+            wanted: plan.wanted.min(self.ticks_to_a_stop()),
+            budget: if paused { Ticks::ZERO } else { plan.budget },
+        }
+    }
+
+    fn close_frame(&mut self, run: Run) -> FrameReport {
+        let mut report = self.account(run);
+        report.arrived |= self.pause_on_arrival();
+        report
+    }
+
+    /// If that frame reached the target of `pause_at`, the next one is the one to report it.
+    #[cold]
+    fn settle_abandoned_frame(&mut self) {
+        let committed = self.open.map_or(Ticks::ZERO, |frame| frame.start.until(self.tick()));
+        self.account(Run { stepped: committed, ..Run::default() });
+    }
+
+    fn account(&mut self, run: Run) -> FrameReport {
+        let Some(frame) = self.open.take() else { return FrameReport::of(run) };
+        let (ran, end, halted) = (run.ticks(), self.tick(), run.halted || frame.halted);
+        if frame.request.asked > Ticks::ZERO && ran == Ticks::ZERO {
+            self.viewpoint.wait_for_a_tick(end);
+        }
+        let outcome = Outcome { ran, end, room: self.room_after(halted || frame.arrived) };
+        FrameReport {
+            dropped: self.ledger.settle(frame.request, outcome),
+            halted,
+            arrived: frame.arrived,
+            real_delta: frame.real_delta,
+            smoothed_delta: frame.smoothed_delta,
+            ..FrameReport::of(run)
+        }
+    }
+
+    /// Pauses if the clock has reached the target of `pause_at`, and tells whether it has.
+    fn pause_on_arrival(&mut self) -> bool {
+        let arrived = self.settings.ticks_to_target(self.tick()) == Ticks::ZERO;
+        if arrived {
+            self.settings.pause_at = None;
+            self.settings.paused = true;
+        }
+        arrived
+    }
+
+    /// The ticks that may run before the target of `pause_at`, or the end of time.
+    fn ticks_to_a_stop(&self) -> Ticks {
+        self.tick().until(self.settings.pause_at.unwrap_or(Tick::MAX))
+    }
+
+    /// How many of the ticks that a frame did not run can count as missed.
+    fn room_after(&self, ended_on_purpose: bool) -> Ticks {
+        if ended_on_purpose { Ticks::ZERO } else { self.settings.ticks_to_target(self.tick()) }
+    }
+
+    /// The ticks that wall time has asked for, and that may still run.
+    pub(super) fn outstanding_ticks(&self) -> Ticks {
+        let planned = self.open.filter(|frame| frame.driver == Driver::User);
+        planned.map_or(Ticks::ZERO, |frame| self.tick().until(frame.start + frame.request.asked))
+    }
+}

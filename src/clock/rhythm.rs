@@ -1,0 +1,73 @@
+//! The first half of accumulating, with smoothing: frames of equal length run equal numbers of ticks.
+//!
+//! When a frame is a whole number of ticks long, the accumulator can sit on a tick's edge, where
+//! the least noise gives frames of one tick fewer and one tick more. So a little time is held back
+//! or given early, and repaid slowly. When no more can be held, one odd frame passes, and the
+//! repayment carries the accumulator clear of the edge.
+
+use super::accumulator::Accumulator;
+use crate::pacing::{Pace, REPAY_FRAMES};
+use crate::time::TimeScale;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rhythm {
+    /// Nanoseconds held back. Negative when they were given early.
+    held: i64,
+}
+
+impl Rhythm {
+    pub fn held_nanos(self) -> i64 {
+        self.held
+    }
+
+    /// The time to add to `accumulator` for a frame of `nanos`.
+    pub fn even_out(
+        &mut self,
+        nanos: u128,
+        pace: Pace,
+        accumulator: &Accumulator,
+        scale: TimeScale,
+    ) -> u128 {
+        // An empty frame, or one of seconds, is part of no rhythm.
+        let Ok(frame @ 1..) = i32::try_from(nanos).map(i64::from) else { return nanos };
+        // Giving this much would leave the clock level with wall time.
+        let level = frame + self.held + pace.lag;
+        let repaying = frame + self.held / REPAY_FRAMES;
+        let given = Beat::of(pace.period, accumulator, scale)
+            .and_then(|beat| {
+                let kept = repaying.min(beat.longest).max(beat.shortest);
+                let allowed_lag = (beat.length / 2).max((level - repaying).abs());
+                ((level - kept).abs() <= allowed_lag).then_some(kept)
+            })
+            .unwrap_or(repaying)
+            .clamp(level - pace.max_lag, level + pace.max_lag)
+            .max(0);
+        self.held += frame - given;
+        given.unsigned_abs().into()
+    }
+}
+
+/// The usual whole number of ticks in a frame, as nanoseconds.
+struct Beat {
+    length: i64,
+    /// The frames that would take that many ticks out of the accumulator now.
+    shortest: i64,
+    longest: i64,
+}
+
+impl Beat {
+    /// `None` unless `period` is about a whole number of ticks.
+    fn of(period: i64, accumulator: &Accumulator, scale: TimeScale) -> Option<Self> {
+        let (period, tick) = (period as f64, accumulator.nanos_per_tick(scale));
+        let length = (period / tick + 0.5) as i64 as f64 * tick;
+        // At high rates, the error of the period is more than a small part of a tick.
+        let is_whole = length > 0.0 && (period - length).abs() <= (tick / 8.0).max(period / 64.0);
+        let edge = length - accumulator.fraction() * tick;
+        // The bounds round inwards, with room for the error of the floats.
+        is_whole.then_some(Self {
+            length: length as i64,
+            shortest: (edge + 0.999_999) as i64,
+            longest: (edge + tick - 0.5) as i64,
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! A map from wall time to ticks, as the clock stands between two frames.
+
+use core::time::Duration;
+
+use super::SimulationClock;
+use super::accumulator::Accumulator;
+use super::conditioner::Slewing;
+use super::settings::Settings;
+use crate::source::TimeSource;
+use crate::time::{Moment, Tick, Ticks, saturating_duration};
+
+/// It takes the settings to hold at all times, before and after the last frame.
+#[derive(Clone, Debug)]
+pub(crate) struct TickMap {
+    settings: Settings,
+    /// The source's last reading.
+    reading: Duration,
+    /// The wall time in nanoseconds up to which conditioning has passed time on.
+    conditioned_to: i128,
+    slewing: Slewing,
+    /// Slewed nanoseconds of that which the accumulator has still to get.
+    held: i128,
+    accumulator: Accumulator,
+    /// The tick that the accumulator is filling.
+    horizon: Tick,
+}
+
+impl<S: TimeSource> SimulationClock<S> {
+    pub(crate) fn tick_map(&self) -> TickMap {
+        TickMap {
+            settings: self.settings,
+            reading: self.wall.reading(),
+            conditioned_to: self.wall.position().as_nanos() as i128
+                - i128::from(self.conditioner.lag_nanos()),
+            slewing: self.conditioner.slewing(),
+            held: self.rhythm.held_nanos().into(),
+            accumulator: self.accumulator,
+            horizon: self.tick() + self.outstanding_ticks(),
+        }
+    }
+}
+
+impl TickMap {
+    /// The tick in which wall time now is. It is ahead of the clock's while ticks are still to run.
+    pub fn horizon(&self) -> Tick {
+        self.horizon
+    }
+
+    /// Whether a source that reads `now` has gone back, so that this map does not hold for it.
+    pub fn is_after(&self, now: Duration) -> bool {
+        now < self.reading
+    }
+
+    /// Whether frames have turned the wall time `at` into ticks.
+    pub fn has_passed(&self, at: Duration) -> bool {
+        self.nanos_ahead(at) <= 0
+    }
+
+    /// Where the wall time `at` falls.
+    pub fn locate(&self, at: Duration) -> Moment {
+        let ahead = if self.settings.paused { 0 } else { self.nanos_ahead(at) };
+        let (mut then, scale) = (self.accumulator, self.settings.scale);
+        if ahead >= 0 {
+            let tick = self.horizon + then.add(ahead.unsigned_abs(), scale);
+            return Moment::within(tick, then.billionths());
+        }
+        match then.take_back(ahead.unsigned_abs(), scale) {
+            back if back > Ticks::new(self.horizon.get()) => Moment::default(),
+            back => Moment::within(self.horizon - back, then.billionths()),
+        }
+    }
+
+    /// The wall time from `now` until the horizon's tick is complete, if time is running.
+    pub fn time_to_next_tick(&self, now: Duration) -> Option<Duration> {
+        self.settings.is_running().then(|| {
+            let missing = self.accumulator.nanos_to_next_tick(self.settings.scale);
+            let wall = self
+                .slewing
+                .nanos_for(missing.saturating_add_signed(-self.held), self.settings.slew);
+            // An engine's own deltas may be ahead of its source.
+            let passed = (now.as_nanos() as i128 - self.conditioned_to).max(0);
+            saturating_duration(wall.saturating_sub(passed.unsigned_abs()))
+        })
+    }
+
+    /// The slewed nanoseconds from what the accumulator has got to the wall time `at`.
+    fn nanos_ahead(&self, at: Duration) -> i128 {
+        let wall = at.as_nanos() as i128 - self.conditioned_to;
+        let slewed = self.slewing.clone().apply(wall.unsigned_abs(), self.settings.slew);
+        wall.signum() * slewed as i128 + self.held
+    }
+}

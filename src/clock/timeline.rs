@@ -1,0 +1,72 @@
+//! Moving the tick: a new game, a load, a rollback.
+
+use super::accumulator::Accumulator;
+use super::ledger::Ledger;
+use super::viewpoint::Viewpoint;
+use super::{ClockSave, SimulationClock};
+use crate::Error;
+use crate::sim::GameClock;
+use crate::source::TimeSource;
+use crate::time::{SimTime, Tick, UniqueStamp};
+
+/// # The timeline
+impl<S: TimeSource> SimulationClock<S> {
+    /// A new id for something made between ticks. In a step, ask the [`Step`](crate::Step).
+    ///
+    /// It shifts the stamps of the next step, and no replay or rollback repeats the call. A game
+    /// that uses those takes its stamps in steps only.
+    pub fn unique_now(&mut self) -> UniqueStamp {
+        self.game.unique_now()
+    }
+
+    /// [`restore`](Self::restore) to tick 0: a new game.
+    pub fn reset(&mut self) {
+        self.restore(Tick::ZERO);
+    }
+
+    /// Starts a new timeline at `tick`.
+    ///
+    /// It discards the wall time since the last frame, the accumulator, the count of dropped
+    /// ticks, any open plan and any [`pause_at`](Self::pause_at). Pause, scale and slew stay.
+    pub fn restore(&mut self, tick: Tick) {
+        self.start_timeline(self.game_clock_at(tick));
+    }
+
+    /// What [`load`](Self::load) needs in order to play on from here.
+    pub fn save(&self) -> ClockSave {
+        ClockSave::of(&self.game)
+    }
+
+    /// [`restore`](Self::restore) to a save, with its stamp sequence.
+    ///
+    /// # Errors
+    /// If the save has another tick rate.
+    pub fn load(&mut self, save: &ClockSave) -> Result<(), Error> {
+        self.start_timeline(save.game_clock(self.time().rate())?);
+        Ok(())
+    }
+
+    /// Moves to `tick` for a rollback, and keeps wall time, the accumulator and any open plan.
+    ///
+    /// The tick's stamps start again from the first, as a replay of that tick needs. So a game
+    /// that rolls back takes its stamps in steps only.
+    pub fn rewind(&mut self, tick: Tick) {
+        self.viewpoint.rewind(self.tick(), tick);
+        self.game = self.game_clock_at(tick);
+    }
+
+    fn game_clock_at(&self, tick: Tick) -> GameClock {
+        GameClock::at(SimTime::new(tick, self.time().rate()), 0)
+    }
+
+    fn start_timeline(&mut self, game: GameClock) {
+        self.settings.pause_at = None;
+        self.open = None;
+        self.discard_wall_time();
+        self.conditioner.empty();
+        self.accumulator = Accumulator::new(game.now().rate());
+        self.ledger = Ledger::new(self.time_scale());
+        self.viewpoint = Viewpoint::new(game.now().tick());
+        self.game = game;
+    }
+}
