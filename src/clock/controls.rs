@@ -19,8 +19,8 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// Runs at the current scale up to exactly `target`, and pauses there.
     ///
-    /// That frame's report says [`arrived`](crate::FrameReport::arrived), and the rest of it does
-    /// not count as dropped. This replaces any earlier target, and does not resume a paused clock.
+    /// That frame's report says [`arrived`](crate::FrameReport::arrived), and the picture
+    /// [shows](Self::show_latest) exactly `target`. Ticks past it never count as dropped. This replaces any earlier target, and does not resume a paused clock.
     ///
     /// ```
     /// use std::time::Duration;
@@ -49,6 +49,27 @@ impl<S: TimeSource> SimulationClock<S> {
     /// Forgets the target of [`pause_at`](Self::pause_at).
     pub fn cancel_pause_at(&mut self) {
         self.settings.pause_at = None;
+    }
+
+    /// Moves render time up to exactly the clock's tick, where it waits until the next tick has
+    /// run. [`alpha`](Self::alpha) reads just under 1 meanwhile.
+    ///
+    /// The picture is usually up to a tick behind the simulation. Call this when the last step
+    /// must be seen and heard: at game over, or at the end of a replay.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::from_hz(10)?);
+    /// clock.advance_by(Duration::from_millis(350), &mut step_fn(|_| {}));
+    /// assert_eq!(clock.render_time().as_secs_f64(), 0.25);
+    /// clock.show_latest();
+    /// assert_eq!(clock.render_time().as_secs_f64(), 0.3);
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    pub fn show_latest(&mut self) {
+        self.viewpoint.show_latest(self.tick());
     }
 
     /// Sets how fast time runs, from the next frame on. A higher scale runs more ticks in a

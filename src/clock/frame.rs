@@ -66,6 +66,7 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// It coasts where it can. It stops early at a halt, at the target of
     /// [`pause_at`](Self::pause_at), or, dropping the rest, when the world is not ready.
+    /// On a paused clock it ends with [`show_latest`](Self::show_latest), so a single step is seen.
     ///
     /// Between [`plan`](Self::plan) and [`settle`](Self::settle) it runs that plan's ticks, and
     /// leaves it to `settle` to count what is dropped.
@@ -86,6 +87,9 @@ impl<S: TimeSource> SimulationClock<S> {
         let run = run(FramePlan { wanted, budget: wanted }, &mut self.game, world, unwatched);
         let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
         let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
+        if self.is_paused() {
+            self.show_latest();
+        }
         match &mut self.open {
             Some(frame) => {
                 frame.halted |= report.halted;
@@ -253,6 +257,7 @@ impl<S: TimeSource> SimulationClock<S> {
         if arrived {
             self.settings.pause_at = None;
             self.settings.paused = true;
+            self.show_latest();
         }
         arrived
     }

@@ -36,6 +36,10 @@ impl Viewpoint {
         self.wait = self.wait_at(now).or(Some(Wait { tick: now, alpha: JUST_UNDER_ONE }));
     }
 
+    pub fn show_latest(&mut self, now: Tick) {
+        self.wait = Some(Wait { tick: now, alpha: 1.0 });
+    }
+
     pub fn rewind(&mut self, from: Tick, to: Tick) {
         self.origin = self.origin.min(to);
         // A wait that has ended must not be met again.

@@ -111,3 +111,42 @@ fn a_frame_that_only_rolls_back_waits_where_it_ends() {
     clock.settle(Ticks::ZERO);
     assert!(clock.alpha() > 0.99);
 }
+
+#[test]
+fn the_latest_tick_is_shown_until_the_next_has_run() {
+    let mut clock = clock(10);
+    clock.advance_by(ms(325), &mut Stepping);
+    clock.show_latest();
+    for (millis, ready_below) in [(0, 9), (50, 9), (100, 0)] {
+        clock.advance_by(ms(millis), &mut ReadyBelow(ready_below));
+        assert_eq!(clock.render_time().secs_since(clock.time()), 0.0);
+        assert!((0.999_999..1.0).contains(&(clock.alpha() as f32)));
+    }
+    clock.rewind(Tick::new(1));
+    clock.commit_ticks(Ticks::new(2));
+    assert_eq!(clock.render_time().as_secs_f64(), 0.3, "a rollback keeps it");
+    clock.advance_by(ms(50), &mut Stepping);
+    assert_eq!(clock.render_time().as_secs_f64(), 0.325);
+}
+
+#[rstest]
+fn an_arrival_draws_its_tick(#[values(30, 60, 144)] fps: u32, #[values(1.0, 7.3)] factor: f64) {
+    let (mut clock, mut x) = (warped(60, factor), Interpolated::new(0.0));
+    clock.pause_at(Tick::new(10)).unwrap();
+    for delta in testing::frames::steady(fps).take(50) {
+        clock.advance_by(delta, &mut step_fn(|step| x.set(step.now(), x.get(step.now()) + 1.0)));
+    }
+    assert_eq!(x.sample(clock.render_time()), 10.0);
+}
+
+#[test]
+fn a_single_step_while_paused_is_seen() {
+    let (mut clock, mut x) = (clock(60), Interpolated::new(0.0));
+    clock.set_paused(true);
+    clock.restore(Tick::new(500));
+    for expected in [1.0, 2.0] {
+        clock.run_ticks(Ticks::ONE, &mut step_fn(|step| x.set(step.now(), expected)));
+        clock.advance_by(ms(16), &mut Stepping);
+        assert_eq!(x.sample(clock.render_time()), expected);
+    }
+}
