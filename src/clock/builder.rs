@@ -46,6 +46,7 @@ impl ClockBuilder {
             max_warp_frame: Duration::from_millis(100),
             max_step_rate: rate.ticks_covering(Duration::from_secs(2)).get().max(122_880),
             work_budget: None,
+            max_owed: Ticks::ZERO,
         };
         Self { rate, start_tick: Tick::ZERO, limits, smoothing: false }
     }
@@ -55,8 +56,8 @@ impl ClockBuilder {
         Self { start_tick, ..self }
     }
 
-    /// The stall guard: the most ticks that a frame runs at 1× and below. The rest is dropped,
-    /// so that a slow frame cannot make the next one slower.
+    /// The stall guard: the most ticks that a frame runs at 1× and below. The rest is dropped
+    /// or [owed](Self::catch_up), so that a slow frame cannot make the next one slower.
     ///
     /// The default is 8, or 125 ms of ticks where that is more, since a 1 kHz simulation would
     /// otherwise crawl at 60 fps.
@@ -100,6 +101,29 @@ impl ClockBuilder {
     /// turn dear, it is noticed within 1,024 of them.
     pub fn work_budget(mut self, per_frame: Duration) -> Self {
         self.limits.work_budget = Some(per_frame);
+        self
+    }
+
+    /// Keeps ticks that a frame could not run for later frames, up to `most` of simulation time
+    /// in whole ticks. Only the excess is dropped. The default is zero, which drops them all.
+    ///
+    /// `Duration::MAX` suits a server or a rhythm game, which must never fall behind wall time.
+    /// A frame above 1× adds nothing to what is owed. See [`owe`](SimulationClock::owe) for how
+    /// owed ticks are run.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let builder = ClockBuilder::new(TickRate::HZ_60).catch_up(Duration::from_millis(500));
+    /// let mut clock = builder.build(ManualSource::new())?;
+    /// let report = clock.advance_by(Duration::from_secs(1), &mut step_fn(|_| {}));
+    /// assert_eq!((report.stepped.get(), report.dropped.get()), (8, 22));
+    /// assert_eq!(clock.status().owed_ticks.get(), 30);
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    pub fn catch_up(mut self, most: Duration) -> Self {
+        self.limits.max_owed = self.rate.ticks_within(most);
         self
     }
 

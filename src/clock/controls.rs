@@ -1,10 +1,10 @@
-//! Pause, speed and slew.
+//! Pause, speed, slew and owed ticks.
 
 use super::SimulationClock;
 use super::rhythm::Rhythm;
 use crate::Error;
 use crate::source::TimeSource;
-use crate::time::{Slew, Tick, TimeScale};
+use crate::time::{Slew, Tick, Ticks, TimeScale};
 
 /// # Changing how time passes
 impl<S: TimeSource> SimulationClock<S> {
@@ -82,6 +82,31 @@ impl<S: TimeSource> SimulationClock<S> {
     /// Runs a little fast or slow, to stay level with a peer. The time scale is left alone.
     pub fn set_slew(&mut self, slew: Slew) {
         self.settings.slew = slew;
+    }
+
+    /// Has later frames run `ticks` more, as for the hours that a player was away. It adds them
+    /// whatever the limit of [`catch_up`](crate::ClockBuilder::catch_up).
+    ///
+    /// A world that can coast may cover all owed ticks in one frame. Steps stay within each
+    /// frame's usual limits. Pause, a scale of 0 and a halt keep what is owed, and a new timeline
+    /// forgets it, so call this after a [`load`](Self::load).
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.owe(Ticks::new(20));
+    /// clock.advance_by(Duration::ZERO, &mut step_fn(|_| {}));
+    /// assert_eq!((clock.tick().get(), clock.status().owed_ticks.get()), (8, 12));
+    /// ```
+    pub fn owe(&mut self, ticks: Ticks) {
+        self.ledger.owe(ticks);
+    }
+
+    /// Gives up the ticks that are owed. They count as dropped.
+    pub fn forgive_owed(&mut self) {
+        self.ledger.forgive();
     }
 
     /// Discards the wall time since the last frame, as at the end of a loading screen.

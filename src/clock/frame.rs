@@ -67,6 +67,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// It coasts where it can. It stops early at a halt, at the target of
     /// [`pause_at`](Self::pause_at), or, dropping the rest, when the world is not ready.
     /// On a paused clock it ends with [`show_latest`](Self::show_latest), so a single step is seen.
+    /// These ticks are extra: they pay nothing that is [owed](Self::owe).
     ///
     /// Between [`plan`](Self::plan) and [`settle`](Self::settle) it runs that plan's ticks, and
     /// leaves it to `settle` to count what is dropped.
@@ -160,7 +161,8 @@ impl<S: TimeSource> SimulationClock<S> {
         self.tick()
     }
 
-    /// Closes the frame: what it asked for beyond `ran` is dropped, and counted.
+    /// Closes the frame: what it asked for beyond `ran` is dropped and counted, or with
+    /// [`catch_up`](crate::ClockBuilder::catch_up) is owed.
     ///
     /// After a [`rewind`](Self::rewind), `ran` is the net number of ticks.
     pub fn settle(&mut self, ran: Ticks) {
@@ -202,6 +204,7 @@ impl<S: TimeSource> SimulationClock<S> {
         };
         let asked = self.accumulator.add(nanos, scale);
         let plan = self.limits.plan(asked, nanos, scale, self.time().rate());
+        let owed = if self.settings.is_running() { self.ledger.owed() } else { Ticks::ZERO };
 
         if asked > Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(start);
@@ -209,14 +212,20 @@ impl<S: TimeSource> SimulationClock<S> {
         self.open = Some(OpenFrame {
             driver,
             start,
-            request: Request { asked, scale, is_timed: !paused && !real_delta.is_zero() },
+            request: Request {
+                asked,
+                may_owe: self.limits.may_owe(scale),
+                scale,
+                is_timed: !paused && !real_delta.is_zero(),
+                expects_a_tick: asked + owed > Ticks::ZERO,
+            },
             real_delta,
             smoothed_delta: delta.smoothed,
             halted: false,
             arrived: false,
         });
         FramePlan {
-            wanted: plan.wanted.min(self.ticks_to_a_stop()),
+            wanted: (plan.wanted + owed).min(self.ticks_to_a_stop()),
             budget: if paused { Ticks::ZERO } else { plan.budget },
         }
     }
@@ -274,7 +283,11 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// The ticks that wall time has asked for, and that may still run.
     pub(super) fn outstanding_ticks(&self) -> Ticks {
-        let planned = self.open.filter(|frame| frame.driver == Driver::User);
-        planned.map_or(Ticks::ZERO, |frame| self.tick().until(frame.start + frame.request.asked))
+        match self.open {
+            Some(OpenFrame { driver: Driver::User, start, request, .. }) => {
+                self.tick().until(start + request.asked + self.ledger.owed())
+            }
+            _ => self.ledger.owed(),
+        }
     }
 }

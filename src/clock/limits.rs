@@ -12,9 +12,16 @@ pub(super) struct Limits {
     pub max_warp_frame: Duration,
     pub max_step_rate: u64,
     pub work_budget: Option<Duration>,
+    pub max_owed: Ticks,
 }
 
 impl Limits {
+    /// A frame above 1× adds nothing to what is owed, or a second of warp that the world cannot
+    /// keep up with would cost minutes of fast-forward.
+    pub fn may_owe(&self, scale: TimeScale) -> Ticks {
+        if scale <= TimeScale::REAL_TIME { self.max_owed } else { Ticks::ZERO }
+    }
+
     /// What a frame of `nanos` may do of the ticks that it `asked` for.
     pub fn plan(&self, asked: Ticks, nanos: u128, scale: TimeScale, rate: TickRate) -> FramePlan {
         if scale <= TimeScale::REAL_TIME {

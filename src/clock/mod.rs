@@ -10,7 +10,7 @@
 //! | accumulate | [`accumulator`] | that time | whole ticks asked for, and alpha |
 //! | limit | [`limits`] | the ticks asked for | a plan |
 //! | run | [`run`] | the plan | steps and coasts |
-//! | account | [`ledger`] | what ran | what is dropped, and the speed achieved |
+//! | account | [`ledger`] | what ran | what is owed or dropped, and the speed achieved |
 //!
 //! [`viewpoint`] then gives the render time. The stages are handed the settings in each frame and
 //! keep nothing that follows from them, so a setter has nothing to bring up to date.

@@ -7,7 +7,7 @@ use crate::time::{SimTime, Slew, Tick, Ticks, TimeScale};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FramePlan {
-    /// How many ticks the frame may cover.
+    /// How many ticks the frame may cover, owed ones included.
     pub wanted: Ticks,
     /// How many of those may be stepped one by one. The rest may only be coasted.
     pub budget: Ticks,
@@ -21,7 +21,7 @@ pub struct FrameReport {
     pub stepped: Ticks,
     /// Ticks jumped in closed form.
     pub coasted: Ticks,
-    /// Ticks that were asked for and not run. They are not owed to a later frame.
+    /// Ticks that were asked for, were not run, and are not owed to a later frame.
     pub dropped: Ticks,
     /// Whether the world ended the frame with [`Step::halt`](crate::Step::halt).
     pub halted: bool,
@@ -70,4 +70,7 @@ pub struct ClockStatus {
     pub alpha: f64,
     /// Ticks dropped since the clock was started, reset, restored or loaded. It saturates.
     pub dropped_ticks: Ticks,
+    /// Ticks that later frames will run besides their own. See
+    /// [`owe`](crate::SimulationClock::owe).
+    pub owed_ticks: Ticks,
 }

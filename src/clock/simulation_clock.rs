@@ -14,7 +14,7 @@ use crate::Error;
 use crate::present::{Presentation, PresentationInstant};
 use crate::sim::GameClock;
 use crate::source::TimeSource;
-use crate::time::{JUST_UNDER_ONE, SimTime, Slew, Tick, TickRate, TimeScale};
+use crate::time::{JUST_UNDER_ONE, SimTime, Slew, Tick, TickRate, Ticks, TimeScale};
 
 /// Turns wall time into fixed ticks, and gives each frame its [`PresentationInstant`].
 ///
@@ -138,7 +138,7 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// It equals the scale exactly while the clock keeps up, and is 0 while paused. After a
     /// frame that could run none of its ticks, it is 0 until a tick runs. A frame of zero length
-    /// leaves it as it was. Slew does not count.
+    /// leaves it as it was. Slew and owed ticks do not count.
     #[doc(alias = "effective_speed")]
     pub fn achieved_time_scale(&self) -> f64 {
         if self.is_paused() { 0.0 } else { self.ledger.achieved_scale(self.tick()) }
@@ -161,13 +161,14 @@ impl<S: TimeSource> SimulationClock<S> {
             slew: self.slew(),
             alpha: self.alpha(),
             dropped_ticks: self.ledger.dropped(),
+            owed_ticks: self.ledger.owed(),
         }
     }
 
     /// The wall time from now until the next tick is due: how long a server may sleep.
     ///
-    /// It is exact on the tick grid at any scale and slew, and zero if a tick is overdue. It is
-    /// `None` if no tick is coming: while paused, at scale 0, or at [`Tick::MAX`].
+    /// It is exact on the tick grid at any scale and slew, and zero if a tick is overdue or
+    /// owed. It is `None` if no tick is coming: while paused, at scale 0, or at [`Tick::MAX`].
     ///
     /// ```
     /// use std::time::Duration;
@@ -180,6 +181,8 @@ impl<S: TimeSource> SimulationClock<S> {
     /// # Ok::<(), tickwarp::Error>(())
     /// ```
     pub fn time_until_next_tick(&self) -> Option<Duration> {
-        self.tick_map().time_to_next_tick(self.source.now()).filter(|_| self.tick() < Tick::MAX)
+        let wait = self.tick_map().time_to_next_tick(self.source.now())?;
+        let is_behind = self.ledger.owed() > Ticks::ZERO;
+        (self.tick() < Tick::MAX).then_some(if is_behind { Duration::ZERO } else { wait })
     }
 }

@@ -26,7 +26,7 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// Starts a new timeline at `tick`.
     ///
-    /// It discards the wall time since the last frame, the accumulator, the count of dropped
+    /// It discards the wall time since the last frame, the accumulator, the owed and dropped
     /// ticks, any open plan and any [`pause_at`](Self::pause_at). Pause, scale and slew stay.
     pub fn restore(&mut self, tick: Tick) {
         self.start_timeline(self.game_clock_at(tick));
@@ -46,7 +46,8 @@ impl<S: TimeSource> SimulationClock<S> {
         Ok(())
     }
 
-    /// Moves to `tick` for a rollback, and keeps wall time, the accumulator and any open plan.
+    /// Moves to `tick` for a rollback, and keeps wall time, the accumulator, what is owed and any
+    /// open plan.
     ///
     /// The tick's stamps start again from the first, as a replay of that tick needs. So a game
     /// that rolls back takes its stamps in steps only.

@@ -50,7 +50,7 @@ pub trait FixedStepper {
 
     /// False while `tick` cannot run yet, as when a peer's input is missing.
     ///
-    /// The frame then ends, and the rest of it counts as dropped.
+    /// The frame then ends, and the rest of it is dropped or [owed](crate::ClockBuilder::catch_up).
     fn is_ready(&self, tick: Tick) -> bool {
         let _ = tick;
         true

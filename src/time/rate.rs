@@ -124,6 +124,14 @@ impl TickRate {
         saturating_duration(billionths * u128::from(self.seconds) / u128::from(self.ticks))
     }
 
+    /// The most ticks whose [`duration_of`](Self::duration_of) is within `duration`.
+    pub(crate) fn ticks_within(self, duration: Duration) -> Ticks {
+        let period = u128::from(self.seconds) * u128::from(BILLION);
+        Ticks::new(saturating_u64(
+            ((duration.as_nanos() + 1) * u128::from(self.ticks) - 1) / period,
+        ))
+    }
+
     /// The fewest ticks that cover `duration`.
     pub(crate) fn ticks_covering(self, duration: Duration) -> Ticks {
         let period = u128::from(self.seconds) * u128::from(BILLION);

@@ -35,6 +35,8 @@ mod clock {
     mod accounts;
     mod driver;
     mod edges;
+    mod model;
+    mod owed;
     mod plan;
     mod properties;
     mod wall_time;
