@@ -37,7 +37,7 @@ impl InputHandler<u32> for Counter {
 
 fn clock(builder: ClockBuilder, scale: f64) -> SimulationClock<InstantSource> {
     let mut clock = builder.build(InstantSource::new()).unwrap();
-    clock.set_time_scale(TimeScale::from_f64(scale).unwrap());
+    clock.set_time_scale(TimeScale::of(scale));
     clock
 }
 

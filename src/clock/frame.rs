@@ -203,7 +203,7 @@ impl<S: TimeSource> SimulationClock<S> {
             None => delta.nanos,
         };
         let asked = self.accumulator.add(nanos, scale);
-        let plan = self.limits.plan(asked, nanos, scale, self.time().rate());
+        let plan = self.limits.plan(asked, nanos, scale, self.rate());
         let owed = if self.settings.is_running() { self.ledger.owed() } else { Ticks::ZERO };
 
         if asked > Ticks::ZERO {

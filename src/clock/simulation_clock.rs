@@ -86,6 +86,11 @@ impl<S: TimeSource> SimulationClock<S> {
         self.game.now()
     }
 
+    /// The tick rate.
+    pub fn rate(&self) -> TickRate {
+        self.time().rate()
+    }
+
     /// How far the frame is between the last two ticks: from 0 to below 1, as an `f32` too.
     ///
     /// Pause holds it. When a frame asks for ticks and runs none, it waits just under 1 until a

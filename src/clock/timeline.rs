@@ -42,7 +42,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// # Errors
     /// If the save has another tick rate.
     pub fn load(&mut self, save: &ClockSave) -> Result<(), Error> {
-        self.start_timeline(save.game_clock(self.time().rate())?);
+        self.start_timeline(save.game_clock(self.rate())?);
         Ok(())
     }
 
@@ -57,7 +57,7 @@ impl<S: TimeSource> SimulationClock<S> {
     }
 
     fn game_clock_at(&self, tick: Tick) -> GameClock {
-        GameClock::at(SimTime::new(tick, self.time().rate()), 0)
+        GameClock::at(SimTime::new(tick, self.rate()), 0)
     }
 
     fn start_timeline(&mut self, game: GameClock) {

@@ -1,4 +1,6 @@
-use crate::time::{SimTime, Tick, UniqueStamp};
+use core::time::Duration;
+
+use crate::time::{SimTime, Tick, Ticks, UniqueStamp};
 
 /// The clock as a world sees it for one tick.
 ///
@@ -25,6 +27,18 @@ impl Step {
     /// The length of the tick in seconds, which is the same at any warp.
     pub fn delta_secs_f64(&self) -> f64 {
         self.now.rate().tick_secs_f64()
+    }
+
+    /// [`delta_secs_f64`](Self::delta_secs_f64) as an `f32`.
+    #[doc(alias = "delta_secs")]
+    pub fn delta_secs_f32(&self) -> f32 {
+        self.delta_secs_f64() as f32
+    }
+
+    /// The length of the tick, rounded down to a nanosecond. A sum of these drifts, so take the
+    /// time that has passed from [`now`](Self::now).
+    pub fn delta(&self) -> Duration {
+        self.now.rate().duration_of(Ticks::ONE)
     }
 
     /// A new id for something made in this tick.

@@ -92,8 +92,7 @@ impl Scenario {
         };
         let count =
             if self == Self::OwnFrames { Self::FRAMES.max(own.len()) } else { Self::FRAMES };
-        let scales = [0.5, 5.0, 1.0, 25.0, 0.0, 100.0, 1e3, 1e5]
-            .map(|scale| TimeScale::from_f64(scale).unwrap_or_default());
+        let scales = [0.5, 5.0, 1.0, 25.0, 0.0, 100.0, 1e3, 1e5].map(TimeScale::of);
         Box::new(deltas.take(count).enumerate().map(move |(index, delta)| Frame {
             delta,
             scale: if self == Self::Warp {

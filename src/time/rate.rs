@@ -41,6 +41,31 @@ impl TickRate {
         Self::from_ratio(hz, 1)
     }
 
+    /// [`from_hz`](Self::from_hz) for a constant.
+    ///
+    /// ```
+    /// const RATE: tickwarp::TickRate = tickwarp::TickRate::hz(50);
+    /// ```
+    ///
+    /// # Panics
+    /// If `hz` is 0 or above 1,000,000. In a constant, that is an error at compile time.
+    #[track_caller]
+    pub const fn hz(hz: u32) -> Self {
+        Self::ratio(hz, 1)
+    }
+
+    /// [`from_ratio`](Self::from_ratio) for a constant.
+    ///
+    /// # Panics
+    /// If either is 0, or the rate is above 1 MHz. In a constant, that is an error at compile time.
+    #[track_caller]
+    pub const fn ratio(ticks: u32, seconds: u32) -> Self {
+        match Self::from_ratio(ticks, seconds) {
+            Ok(rate) => rate,
+            Err(_) => panic!("a tick rate must be above 0 Hz, and at most 1 MHz"),
+        }
+    }
+
     /// `ticks` ticks in every `seconds` seconds.
     ///
     /// # Errors

@@ -1,4 +1,5 @@
 use core::fmt;
+use core::ops::Mul;
 
 use super::BILLION;
 use crate::Error;
@@ -33,7 +34,7 @@ impl TimeScale {
     ///
     /// # Errors
     /// If it is NaN, infinite, negative, above 10⁹, or positive but would round to 0.
-    pub fn from_f64(scale: f64) -> Result<Self, Error> {
+    pub const fn from_f64(scale: f64) -> Result<Self, Error> {
         match scale {
             _ if scale.is_nan() => Err(Error::ScaleNan),
             _ if scale.is_infinite() => Err(Error::ScaleInfinite),
@@ -46,20 +47,40 @@ impl TimeScale {
         }
     }
 
+    /// [`from_f64`](Self::from_f64) for a constant.
+    ///
+    /// ```
+    /// use tickwarp::TimeScale;
+    ///
+    /// const SPEEDS: [TimeScale; 3] = [TimeScale::of(0.5), TimeScale::REAL_TIME, TimeScale::of(1e5)];
+    /// ```
+    ///
+    /// # Panics
+    /// Where `from_f64` gives an error. In a constant, that is an error at compile time.
+    #[track_caller]
+    pub const fn of(scale: f64) -> Self {
+        match Self::from_f64(scale) {
+            Ok(scale) => scale,
+            Err(_) => panic!("a time scale must be 0, or a number from 1e-9 to 1e9"),
+        }
+    }
+
     /// Above a few million an `f64` has fewer than nine decimals, and the last ones are noise.
     /// So this takes the shortest decimal that gives the same float.
-    fn as_written(scale: f64) -> Self {
-        let whole = scale as u64;
-        let rounded_to = |places: u32| {
-            let parts = 10_u64.pow(places);
+    const fn as_written(scale: f64) -> Self {
+        let (whole, mut parts) = (scale as u64, 1);
+        loop {
             let fraction = ((scale - whole as f64) * parts as f64 + 0.5) as u64;
-            Self { billionths: whole * BILLION + fraction * (BILLION / parts) }
-        };
-        (0..9).map(rounded_to).find(|short| short.as_f64() == scale).unwrap_or(rounded_to(9))
+            let rounded = Self { billionths: whole * BILLION + fraction * (BILLION / parts) };
+            if parts == BILLION || rounded.as_f64() == scale {
+                return rounded;
+            }
+            parts *= 10;
+        }
     }
 
     /// The scale as a number, where 1 is real time.
-    pub fn as_f64(self) -> f64 {
+    pub const fn as_f64(self) -> f64 {
         // One rounding while the count is exact as a float.
         if self.billionths < 1 << f64::MANTISSA_DIGITS {
             self.billionths as f64 / 1e9
@@ -70,6 +91,18 @@ impl TimeScale {
 
     pub(crate) fn billionths(self) -> u128 {
         u128::from(self.billionths)
+    }
+}
+
+/// The product, to the nearest billionth. It stops at [`TimeScale::MAX`], and is zero only if a
+/// factor is.
+impl Mul for TimeScale {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let exact = self.billionths() * other.billionths();
+        let nearest = (exact + u128::from(BILLION / 2)) / u128::from(BILLION);
+        Self { billionths: nearest.clamp(exact.min(1), Self::MAX.billionths()) as u64 }
     }
 }
 

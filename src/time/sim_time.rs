@@ -2,7 +2,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::ops::{Add, AddAssign, Sub, SubAssign};
 
-use super::{Tick, TickRate, Ticks};
+use super::{Tick, TickRate, Ticks, saturating_u64};
 
 /// Simulation time: a [`Tick`] and the rate that turns it into seconds.
 ///
@@ -10,10 +10,11 @@ use super::{Tick, TickRate, Ticks};
 /// this; what draws reads a [`PresentationInstant`](crate::PresentationInstant).
 ///
 /// ```
-/// use tickwarp::{GameClock, TickRate, Ticks};
+/// use tickwarp::{SimTime, Tick, TickRate, Ticks};
 ///
-/// let start = GameClock::new(TickRate::HZ_60).now();
-/// assert_eq!((start + Ticks::new(90)).as_secs_f64(), 1.5);
+/// let start = SimTime::new(Tick::ZERO, TickRate::HZ_60);
+/// let later = start + Ticks::new(90);
+/// assert_eq!((later.as_secs_f64(), later.since(start)), (1.5, Ticks::new(90)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -23,7 +24,8 @@ pub struct SimTime {
 }
 
 impl SimTime {
-    pub(crate) const fn new(tick: Tick, rate: TickRate) -> Self {
+    /// The time at which a clock of `rate` is at `tick`.
+    pub const fn new(tick: Tick, rate: TickRate) -> Self {
         Self { tick, rate }
     }
 
@@ -45,6 +47,27 @@ impl SimTime {
     /// Milliseconds since tick 0.
     pub fn as_millis_f64(self) -> f64 {
         self.rate.secs_in(self.tick.get() as f64 * 1000.0)
+    }
+
+    /// The ticks from here to `later`, or none if that has passed.
+    ///
+    /// They are ticks of this time's rate. A time of another rate counts as the first such tick
+    /// that is not before it.
+    pub fn until(self, later: Self) -> Ticks {
+        self.tick.until(later.tick_at(self.rate))
+    }
+
+    /// The ticks from `earlier` to here, or none if that is later. They are counted as
+    /// [`until`](Self::until) counts them. `SimTime - SimTime` does not compile.
+    #[doc(alias = "sub", alias = "-")]
+    pub fn since(self, earlier: Self) -> Ticks {
+        self.tick.since(earlier.tick_at(self.rate))
+    }
+
+    /// The first tick of `rate` that is not before this time.
+    pub(crate) fn tick_at(self, rate: TickRate) -> Tick {
+        let one = Self::new(Tick::new(1), rate);
+        Tick::new(saturating_u64(self.cross(one).div_ceil(one.cross(self))))
     }
 
     /// Seconds since `earlier`, negative if that is later.

@@ -5,7 +5,7 @@ use crate::Error;
 /// A factor from 0.9 to 1.1 on wall time, to stay level with a peer. Exact to a millionth.
 ///
 /// It is separate from the player's [`TimeScale`](crate::TimeScale): the two multiply, and only
-/// the scale moves the stall guard.
+/// the scale moves the stall guard. With `serde` it is a plain number.
 ///
 /// ```
 /// use tickwarp::Slew;
@@ -28,7 +28,7 @@ impl Slew {
     ///
     /// # Errors
     /// If that is not a number from 0.9 to 1.1.
-    pub fn from_f64(factor: f64) -> Result<Self, Error> {
+    pub const fn from_f64(factor: f64) -> Result<Self, Error> {
         // The cast turns NaN and negatives into 0, which is out of range.
         match (factor * 1e6 + 0.5) as u32 {
             millionths @ 900_000..=1_100_000 => Ok(Self { millionths }),
@@ -37,8 +37,8 @@ impl Slew {
     }
 
     /// The factor, where 1 is no slew.
-    pub fn as_f64(self) -> f64 {
-        f64::from(self.millionths) / 1e6
+    pub const fn as_f64(self) -> f64 {
+        self.millionths as f64 / 1e6
     }
 
     pub(crate) fn millionths(self) -> u128 {
@@ -55,5 +55,19 @@ impl Default for Slew {
 impl fmt::Display for Slew {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         super::with_unit(f, self.as_f64(), "×")
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Slew {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.as_f64())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Slew {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_f64(f64::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -33,7 +33,7 @@ pub fn ns(nanos: u64) -> Duration {
 
 /// Simulation time at 60 Hz.
 pub fn at(tick: u64) -> SimTime {
-    GameClock::new(TickRate::HZ_60).now() + Ticks::new(tick)
+    SimTime::new(Tick::new(tick), TickRate::HZ_60)
 }
 
 /// The instant `alpha` of the way from `tick` to the next, at 60 Hz.

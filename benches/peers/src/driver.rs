@@ -20,7 +20,7 @@ fn step(last: &mut u64, tick: u64) {
 
 pub fn per_tick() {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_64);
-    clock.set_time_scale(TimeScale::from_f64(1000.0).expect("a valid scale"));
+    clock.set_time_scale(TimeScale::of(1000.0));
     let mut last = 0;
     let driven = Contender::new("tickwarp", FRAMES * TICKS_A_FRAME, move || {
         for _ in 0..FRAMES {
@@ -62,7 +62,7 @@ pub fn work_budget() {
     let contender = |name, builder: ClockBuilder| {
         let mut clock =
             builder.max_step_rate(u64::MAX).build(InstantSource::new()).expect("no limit is zero");
-        clock.set_time_scale(TimeScale::from_f64(4000.0).expect("a valid scale"));
+        clock.set_time_scale(TimeScale::of(4000.0));
         Contender::new(name, 4000, move || {
             clock.advance_by(Duration::from_micros(15_625), &mut step_fn(|_| spin(rounds)));
             clock.tick().get()

@@ -38,7 +38,7 @@ fn contender<S: 'static>(
 
 fn clock_at(scale: f64) -> SimulationClock<ManualSource> {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_64);
-    clock.set_time_scale(TimeScale::from_f64(scale).expect("a valid scale"));
+    clock.set_time_scale(TimeScale::of(scale));
     clock
 }
 

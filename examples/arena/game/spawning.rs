@@ -70,7 +70,7 @@ pub fn collect_pickups(world: &mut World, state: &mut State, step: &mut Step) {
 
 fn start_slow_motion(state: &mut State, from: SimTime) {
     state.tally.slow_motions += 1;
-    state.time.set_dilation(from, TimeScale::from_f64(SLOW_MOTION).expect("a valid scale"));
+    state.time.set_dilation(from, TimeScale::of(SLOW_MOTION));
     let end = state.plain_timers.schedule_at(from.tick() + millis(2_500), Event::EndSlowMotion);
     // If the earlier one has already fired, its id cancels nothing.
     if let Some(earlier) = state.slow_motion_end.replace(end) {

@@ -83,7 +83,7 @@ fn time(ui: &mut Ui, Viewer { clock, world, .. }: &mut Viewer) {
             ui.selectable_value(&mut chosen, index, format!("{scale}×"));
         }
     });
-    clock.set_time_scale(TimeScale::from_f64(SCALES[chosen]).expect("the scales are in range"));
+    clock.set_time_scale(TimeScale::of(SCALES[chosen]));
 
     let mission = world.resources_mut();
     let thrusting = mission.engine == Engine::Thrusting;

@@ -86,6 +86,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("ticks", Ticks::new(70_000)),
         check("tick-rate", TickRate::from_ratio(60_000, 1001).unwrap()),
         check("time-scale", scale(0.125)),
+        check("slew", Slew::from_f64(1.025).unwrap()),
         check("sim-time", at(90)),
         check("unique-stamp", stamp),
         check("game-clock", game_clock),
@@ -100,5 +101,5 @@ fn every_saved_type_matches_its_golden_files() {
         check("recording-v1", recording()),
         check("world-save-v1", world_save()),
     ]);
-    assert_eq!(checked, READERS.map(|reader| reader.0).into());
+    assert_eq!(checked, READERS.iter().map(|reader| reader.0).collect());
 }

@@ -11,7 +11,7 @@ const EXTREMES: [u64; 8] =
     [0, 1, 999_999_999, 1_000_000_000, u32::MAX as u64, 1 << 63, u64::MAX - 1, u64::MAX];
 
 fn goldens() -> impl Iterator<Item = (Reader, Format, Vec<u8>)> {
-    READERS.into_iter().flat_map(|(name, reader)| {
+    READERS.iter().flat_map(|&(name, reader)| {
         let golden =
             |(format, extension)| (reader, format, std::fs::read(path(name, extension)).unwrap());
         [(Format::Json, "json"), (Format::Postcard, "postcard")].map(golden)
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn arbitrary_bytes_are_survived(bytes in prop::collection::vec(prop_oneof![0..4_u8, any::<u8>()], 0..64)) {
-        for (_, reader) in READERS {
+        for &(_, reader) in READERS {
             survives(reader, Format::Json, &bytes);
             survives(reader, Format::Postcard, &bytes);
         }

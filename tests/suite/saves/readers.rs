@@ -26,11 +26,12 @@ pub enum Format {
 pub type Reader = fn(Format, &[u8]) -> bool;
 
 /// By the name of its golden files.
-pub const READERS: [(&str, Reader); 17] = [
+pub const READERS: &[(&str, Reader)] = &[
     ("tick", |f, b| read(f, b, |tick: Tick| tick + Ticks::MAX)),
     ("ticks", |f, b| read(f, b, |ticks: Ticks| ticks + Ticks::MAX)),
     ("tick-rate", |f, b| read(f, b, |rate| play(SimulationClock::new(ManualSource::new(), rate)))),
     ("time-scale", |f, b| read(f, b, use_scale)),
+    ("slew", |f, b| read(f, b, |slew: Slew| assert!((0.9..=1.1).contains(&slew.as_f64())))),
     ("sim-time", |f, b| read(f, b, |time: SimTime| (time.secs_since(at(5)), time < at(u64::MAX)))),
     ("unique-stamp", |f, b| read(f, b, UniqueStamp::as_millis_f64)),
     ("game-clock", |f, b| {

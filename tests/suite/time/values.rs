@@ -117,3 +117,58 @@ fn a_width_covers_the_unit_and_a_precision_only_the_number() {
     let text = format!("[{:<6}][{:7.2}][{:*^9}][{:1}]", scale(1.5), at(30), hz(60), Slew::NONE);
     assert_eq!(text, "[1.5×  ][ 0.50 s][**60 Hz**][1×]");
 }
+
+#[test]
+fn counts_multiply_divide_and_convert() {
+    let seven = Ticks::from(7);
+    assert_eq!([seven * 3, seven / 2, seven % 4].map(u64::from), [21, 3, 3]);
+    assert_eq!((Ticks::MAX * 2, Ticks::MAX.saturating_add(seven)), (Ticks::MAX, Ticks::MAX));
+    assert_eq!((u64::from(Tick::from(9)), seven.saturating_add(seven).get()), (9, 14));
+}
+
+#[test]
+fn distances_are_in_the_ticks_of_the_time_that_is_asked() {
+    assert_eq!([Tick::new(9).since(Tick::new(4)), at(9).since(at(4))], [Ticks::new(5); 2]);
+    assert_eq!([at(4).since(at(9)), at(9).until(at(4))], [Ticks::ZERO; 2]);
+    let slow = SimTime::new(Tick::new(3), hz(2));
+    assert_eq!(
+        [at(60).until(slow), at(100).since(slow), slow.until(at(121))].map(Ticks::get),
+        [30, 10, 2]
+    );
+}
+
+/// Each of these compiles only while its operator has a single impl.
+#[test]
+fn the_right_side_of_a_sum_or_difference_is_inferred() {
+    let waits = || [Ticks::ONE, Ticks::new(2)].into_iter();
+    assert_eq!(Tick::new(9) - waits().sum() + Default::default(), Tick::new(6));
+    assert_eq!(at(9) - waits().sum() + Default::default(), at(6));
+    assert_eq!(Ticks::new(9) - waits().sum() + Default::default(), Ticks::new(6));
+}
+
+#[rstest]
+#[case(0.5, 3.0, 1.5)]
+#[case(0.333_333_333, 0.5, 0.166_666_667)]
+#[case(1e-9, 1e-9, 1e-9)]
+#[case(0.0, 1e9, 0.0)]
+#[case(1e9, 1e9, 1e9)]
+fn scales_multiply(#[case] left: f64, #[case] right: f64, #[case] product: f64) {
+    assert_eq!(scale(left) * scale(right), scale(product));
+}
+
+#[test]
+fn constants_equal_their_checked_forms() {
+    const RATES: [TickRate; 2] = [TickRate::hz(50), TickRate::ratio(100, 2)];
+    const SLOW: TimeScale = TimeScale::of(0.1);
+    assert_eq!((RATES, SLOW, clock(50).rate()), ([hz(50); 2], scale(0.1), hz(50)));
+    assert!(std::panic::catch_unwind(|| TickRate::hz(0)).is_err());
+    assert!(std::panic::catch_unwind(|| TimeScale::of(-1.0)).is_err());
+}
+
+#[test]
+fn a_step_gives_its_length_in_each_unit() {
+    let mut lengths = None;
+    GameClock::new(hz(60))
+        .step(&mut step_fn(|step| lengths = Some((step.delta_secs_f32(), step.delta()))));
+    assert_eq!(lengths, Some((1.0 / 60.0, ns(16_666_666))));
+}
