@@ -3,6 +3,8 @@
 mod display;
 mod moment;
 mod rate;
+#[cfg(feature = "serde")]
+pub(crate) mod saved;
 mod scale;
 mod sim_time;
 mod slew;

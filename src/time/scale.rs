@@ -19,7 +19,7 @@ use crate::Error;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "relative_speed")]
 pub struct TimeScale {
-    billionths: u64,
+    pub(super) billionths: u64,
 }
 
 impl TimeScale {
@@ -121,35 +121,5 @@ impl fmt::Debug for TimeScale {
 impl fmt::Display for TimeScale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         super::with_unit(f, self.as_f64(), "×")
-    }
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-    use super::TimeScale;
-    use crate::Error;
-
-    impl Serialize for TimeScale {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            if serializer.is_human_readable() {
-                serializer.serialize_f64(self.as_f64())
-            } else {
-                serializer.serialize_u64(self.billionths)
-            }
-        }
-    }
-
-    impl<'de> Deserialize<'de> for TimeScale {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let scale = if deserializer.is_human_readable() {
-                Self::from_f64(f64::deserialize(deserializer)?)
-            } else {
-                let scale = Self { billionths: u64::deserialize(deserializer)? };
-                (scale <= Self::MAX).then_some(scale).ok_or(Error::ScaleTooLarge)
-            };
-            scale.map_err(de::Error::custom)
-        }
     }
 }

@@ -57,17 +57,3 @@ impl fmt::Display for Slew {
         super::with_unit(f, self.as_f64(), "×")
     }
 }
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Slew {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.as_f64())
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Slew {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_f64(f64::deserialize(deserializer)?).map_err(serde::de::Error::custom)
-    }
-}

@@ -18,8 +18,8 @@ use super::SimTime;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UniqueStamp {
-    time: SimTime,
-    sequence: NonZeroU64,
+    pub(super) time: SimTime,
+    pub(super) sequence: NonZeroU64,
 }
 
 impl UniqueStamp {
@@ -52,45 +52,5 @@ impl UniqueStamp {
 impl fmt::Display for UniqueStamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         super::pad(f, format_args!("{}#{}", self.time.tick(), self.sequence))
-    }
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use alloc::string::String;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-    use super::{SimTime, UniqueStamp};
-    use crate::time::Tick;
-
-    impl Serialize for UniqueStamp {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            if serializer.is_human_readable() {
-                serializer.collect_str(&format_args!("{self} at {}", self.time.rate()))
-            } else {
-                (self.time, self.sequence).serialize(serializer)
-            }
-        }
-    }
-
-    impl<'de> Deserialize<'de> for UniqueStamp {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            if !deserializer.is_human_readable() {
-                return Deserialize::deserialize(deserializer)
-                    .map(|(time, sequence)| Self { time, sequence });
-            }
-            let text = String::deserialize(deserializer)?;
-            let expected = "a tick, a sequence from 1 and a rate, such as \"90#1 at 60 Hz\"";
-            parse(&text)
-                .ok_or_else(|| de::Error::invalid_value(de::Unexpected::Str(&text), &expected))
-        }
-    }
-
-    fn parse(text: &str) -> Option<UniqueStamp> {
-        let (tick, rest) = text.split_once('#')?;
-        let (sequence, rate) = rest.split_once(" at ")?;
-        let time = SimTime::new(Tick::new(tick.parse().ok()?), rate.parse().ok()?);
-        Some(UniqueStamp { time, sequence: sequence.parse().ok()? })
     }
 }

@@ -64,6 +64,7 @@ mod testing {
 
 #[cfg(all(feature = "serde", feature = "hecs"))]
 mod saves {
+    mod formats;
     mod forms;
     mod golden;
     mod hardening;

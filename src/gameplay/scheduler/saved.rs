@@ -1,5 +1,4 @@
 use alloc::collections::BTreeSet;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -8,6 +7,7 @@ use super::{Listed, Place, Scheduler, TimerId};
 use crate::Error;
 use crate::sim::format::{self, Version, require};
 use crate::time::Tick;
+use crate::time::saved::TextOrParts;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Scheduler")]
@@ -71,17 +71,24 @@ impl Serialize for TimerId {
 
 impl<'de> Deserialize<'de> for TimerId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (due, serial) = if deserializer.is_human_readable() {
-            let text = String::deserialize(deserializer)?;
-            let parts = text
-                .split_once('#')
-                .and_then(|(due, serial)| due.parse().ok().zip(serial.parse().ok()));
-            parts.ok_or_else(|| {
-                de::Error::invalid_value(de::Unexpected::Str(&text), &"a timer id such as \"90#4\"")
-            })?
-        } else {
-            Deserialize::deserialize(deserializer)?
+        Self::read(deserializer)
+    }
+}
+
+impl TextOrParts for TimerId {
+    type Parts = (Tick, u64);
+    const EXPECTING: &'static str = "a timer id such as \"90#4\"";
+
+    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
+        let parse = |(due, serial): (&str, &str)| {
+            Some((Tick::new(due.parse().ok()?), serial.parse().ok()?))
         };
-        Ok(Self(Place { due: Tick::new(due), serial }))
+        Self::from_parts(
+            text.split_once('#').and_then(parse).ok_or_else(|| Self::unreadable(text))?,
+        )
+    }
+
+    fn from_parts<E: de::Error>((due, serial): Self::Parts) -> Result<Self, E> {
+        Ok(Self(Place { due, serial }))
     }
 }

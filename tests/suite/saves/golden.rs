@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use tickwarp::hecs::WorldSave;
 use tickwarp::*;
 
+use super::formats::survives_every_format;
 use super::readers::{Marker, Part, READERS};
 use crate::common::*;
 
@@ -19,7 +20,16 @@ pub fn path(name: &str, extension: &str) -> PathBuf {
 }
 
 #[track_caller]
-fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(
+fn check<T: Clone + Serialize + DeserializeOwned + PartialEq + Debug>(
+    name: &'static str,
+    value: T,
+) -> &'static str {
+    survives_every_format(&value);
+    check_files(name, value)
+}
+
+#[track_caller]
+fn check_files<T: Serialize + DeserializeOwned + PartialEq + Debug>(
     name: &'static str,
     value: T,
 ) -> &'static str {
@@ -39,8 +49,6 @@ fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(
     );
     assert_eq!(bytes, binary, "{name}");
 
-    let table = std::collections::BTreeMap::from([("value".to_owned(), value)]);
-    assert_eq!(toml::from_str(&toml::to_string(&table).unwrap()), Ok(table), "{name}");
     name
 }
 
@@ -99,7 +107,16 @@ fn every_saved_type_matches_its_golden_files() {
         check("interpolated", Interpolated::new([3, -4])),
         check("input", recording().inputs()[1]),
         check("recording-v1", recording()),
-        check("world-save-v1", world_save()),
+        check_files("world-save-v1", world_save()),
     ]);
     assert_eq!(checked, READERS.iter().map(|reader| reader.0).collect());
+}
+
+/// With no `Marker {}`, since RON cannot read an empty struct back inside a buffered type.
+#[test]
+fn a_world_survives_every_format() {
+    let mut world = ::hecs::World::new();
+    let [gone, _] = [world.spawn((1_u32,)), world.spawn((9_u32, String::from("hero")))];
+    world.despawn(gone).unwrap();
+    survives_every_format(&WorldSave::<Part>::capture(&world).unwrap());
 }
