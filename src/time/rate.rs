@@ -186,15 +186,22 @@ impl fmt::Display for TickRate {
     }
 }
 
-/// Reads `60` or `60000/1001`, with or without `Hz` behind it.
+/// Reads `60`, `60.0` or `60000/1001`, with or without `Hz` behind it, in either case.
 impl FromStr for TickRate {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.trim();
-        let text = text.strip_suffix("Hz").unwrap_or(text);
+        let text = text
+            .strip_suffix(['z', 'Z'])
+            .and_then(|rest| rest.strip_suffix(['h', 'H']))
+            .unwrap_or(text);
         let (ticks, seconds) = text.split_once('/').unwrap_or((text, "1"));
-        let whole = |part: &str| part.trim().parse().map_err(|_| Error::RateSyntax);
-        Self::from_ratio(whole(ticks)?, whole(seconds)?)
+        Self::from_ratio(whole_number(ticks)?, whole_number(seconds)?)
     }
+}
+
+fn whole_number(text: &str) -> Result<u32, Error> {
+    let number: f64 = text.trim().parse().map_err(|_| Error::RateSyntax)?;
+    Some(number as u32).filter(|whole| f64::from(*whole) == number).ok_or(Error::RateSyntax)
 }

@@ -172,3 +172,28 @@ fn a_step_gives_its_length_in_each_unit() {
         .step(&mut step_fn(|step| lengths = Some((step.delta_secs_f32(), step.delta()))));
     assert_eq!(lengths, Some((1.0 / 60.0, ns(16_666_666))));
 }
+
+#[rstest]
+fn a_rate_reads_as_people_type_it(
+    #[values(
+        "60 hz",
+        "60HZ",
+        " 60.0",
+        "60.00 Hz",
+        "60.",
+        "+60",
+        "6e1",
+        "120.0 / 2.0 hz",
+        "60\u{a0}Hz"
+    )]
+    text: &str,
+) {
+    assert_eq!(text.parse(), Ok(hz(60)));
+}
+
+#[rstest]
+fn a_rate_that_is_no_whole_number_is_refused(
+    #[values("", "Hz", "60.5", "-60", "nan", "inf", "60 Hz Hz", "1,000", "4294967296")] text: &str,
+) {
+    assert_eq!(text.parse::<TickRate>(), Err(Error::RateSyntax));
+}
