@@ -11,6 +11,8 @@
 mod player;
 mod recorder;
 mod recording;
+#[cfg(feature = "serde")]
+mod saved;
 
 pub use player::Replay;
 pub use recorder::Recorder;

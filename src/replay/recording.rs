@@ -16,11 +16,10 @@ pub struct Recording<E> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Checkpoint {
     pub tick: Tick,
     /// Signed, because TOML has no larger integers.
-    digest: i64,
+    pub digest: i64,
 }
 
 impl Checkpoint {
@@ -43,73 +42,5 @@ impl<E> Recording<E> {
     /// The inputs, in the order that the world took them.
     pub fn inputs(&self) -> &[Input<E>] {
         &self.inputs
-    }
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use alloc::vec::Vec;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-    use super::{Checkpoint, Input, Recording, Tick, TickRate};
-    use crate::Error;
-    use crate::sim::format::{Version, require};
-
-    /// The span and count come first, so that a list that lost an end is noticed.
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename = "Recording")]
-    struct Saved<I, C> {
-        version: Version<1>,
-        rate: TickRate,
-        start: Tick,
-        end: Tick,
-        input_count: u64,
-        inputs: I,
-        checkpoints: C,
-    }
-
-    impl<E: Serialize> Serialize for Recording<E> {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            Saved {
-                version: Version,
-                rate: self.rate,
-                start: self.start().tick(),
-                end: self.end().tick(),
-                input_count: self.inputs.len() as u64,
-                inputs: &self.inputs,
-                checkpoints: &self.checkpoints,
-            }
-            .serialize(serializer)
-        }
-    }
-
-    impl<'de, E: Deserialize<'de>> Deserialize<'de> for Recording<E> {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            validate(Saved::deserialize(deserializer)?).map_err(de::Error::custom)
-        }
-    }
-
-    fn validate<E>(saved: Saved<Vec<Input<E>>, Vec<Checkpoint>>) -> Result<Recording<E>, Error> {
-        let Saved { rate, start, end, input_count, inputs, checkpoints, .. } = saved;
-        let span = checkpoints.first().zip(checkpoints.last());
-        require(
-            inputs.len() as u64 == input_count,
-            "the recording is truncated or altered: it does not hold `input_count` inputs",
-        )?;
-        require(
-            span.is_some_and(|(first, last)| (first.tick, last.tick) == (start, end)),
-            "the recording is truncated or altered: its digests do not run from `start` to `end`",
-        )?;
-        require(
-            checkpoints.is_sorted_by(|a, b| a.tick < b.tick),
-            "the recording's digests are out of order",
-        )?;
-        require(inputs.is_sorted_by_key(Input::tick), "the recording's inputs are out of order")?;
-        require(
-            inputs.iter().all(|input| (start..end).contains(&input.tick())),
-            "the recording has an input outside its ticks",
-        )?;
-        Ok(Recording { rate, inputs, checkpoints })
     }
 }

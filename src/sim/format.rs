@@ -17,13 +17,20 @@ impl<const CURRENT: u32> Serialize for Version<CURRENT> {
 
 impl<'de, const CURRENT: u32> Deserialize<'de> for Version<CURRENT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let found = u32::deserialize(deserializer)?;
-        if found > CURRENT {
-            return Err(de::Error::custom(Error::VersionTooNew { found, supported: CURRENT }));
-        }
-        require(found == CURRENT, "no such format version").map_err(de::Error::custom)?;
-        Ok(Self)
+        version::<CURRENT, D>(deserializer).map(|_| Self)
     }
+}
+
+/// For a form that has several versions, from 1 to `NEWEST`.
+pub(crate) fn version<'de, const NEWEST: u32, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<u32, D::Error> {
+    let found = u32::deserialize(deserializer)?;
+    if found > NEWEST {
+        return Err(de::Error::custom(Error::VersionTooNew { found, supported: NEWEST }));
+    }
+    require(found > 0, "no such format version").map_err(de::Error::custom)?;
+    Ok(found)
 }
 
 pub(crate) fn require(holds: bool, cause: &'static str) -> Result<(), Error> {

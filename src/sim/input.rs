@@ -29,6 +29,11 @@ impl<E> Input<E> {
         Self { tick, ..self }
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) const fn billionths(&self) -> u32 {
+        self.billionths
+    }
+
     /// The tick that it reaches.
     pub const fn tick(&self) -> Tick {
         self.tick

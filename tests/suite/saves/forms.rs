@@ -146,3 +146,57 @@ fn ids_can_be_the_keys_of_a_json_map() {
     assert_eq!(text, r#"{"0#1 at 60 Hz":{"90#0":7}}"#);
     assert_eq!(serde_json::from_str::<BTreeMap<_, _>>(&text).unwrap(), maps);
 }
+
+/// What `JSON.stringify(JSON.parse(text))` makes of each number.
+fn through_javascript(value: Value) -> Value {
+    match value {
+        Value::Number(number) => number.as_f64().unwrap().to_string().parse().unwrap(),
+        Value::Array(items) => items.into_iter().map(through_javascript).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(name, value)| (name, through_javascript(value))).collect()
+        }
+        other => other,
+    }
+}
+
+#[rstest]
+fn a_recording_survives_javascript(#[values(0, (1 << 53) - 50, 1 << 63)] start: u64) {
+    for digest in [Farm::digest, |_: &Farm, _| 0] {
+        let recording = super::golden::recording(start, digest);
+        assert_eq!(
+            serde_json::from_value(through_javascript(json!(recording))).ok(),
+            Some(recording)
+        );
+    }
+}
+
+#[test]
+fn a_version_1_recording_with_large_digests_still_opens() {
+    let recording = super::golden::recording(0, Farm::digest);
+    let mut saved = json!(recording);
+    assert_eq!(std::mem::replace(&mut saved["version"], json!(1)), 2);
+    for checkpoint in saved["checkpoints"].as_array_mut().unwrap() {
+        checkpoint["digest"] = checkpoint["digest"].as_str().unwrap().parse().unwrap();
+    }
+    assert_eq!(serde_json::from_value(saved).ok(), Some(recording));
+}
+
+#[test]
+fn a_newer_save_is_refused_whichever_field_is_read_first() {
+    let text = "version = 2\nrate = 60\ntick = \"soon\"\nsequence = 0";
+    assert!(toml::from_str::<ClockSave>(text).is_err());
+    let text = r#"{"version": 2, "rate": 60, "tick": "soon", "sequence": 0}"#;
+    assert!(serde_json::from_str::<ClockSave>(text).unwrap_err().to_string().contains("newer"));
+}
+
+#[test]
+fn toml_takes_an_empty_struct_where_it_refuses_a_unit() {
+    fn written<E: Serialize>(event: E) -> Result<String, toml::ser::Error> {
+        let mut timers = Scheduler::new();
+        timers.schedule_at(Tick::ZERO, event);
+        toml::to_string(&timers)
+    }
+    assert!(written(()).unwrap_err().to_string().contains("unit"));
+    let text = written(super::readers::Marker {}).unwrap();
+    assert_eq!(toml::from_str::<Scheduler<super::readers::Marker>>(&text).unwrap().len(), 1);
+}

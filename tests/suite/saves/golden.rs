@@ -61,10 +61,12 @@ pub fn world_save() -> WorldSave<Part> {
     WorldSave::capture(&world).unwrap()
 }
 
-/// Two inputs in 100 ticks, of a world whose digest is always 0.
-fn recording() -> Recording<u64> {
+/// Two inputs in 100 ticks.
+pub fn recording(start: u64, digest: fn(&Farm, SimTime) -> u64) -> Recording<u64> {
     let (mut clock, mut queue) = (clock(60), InputQueue::new());
-    let mut recorder = Recorder::new(Farm::new(), clock.time(), Ticks::new(64), |_, _| 0).unwrap();
+    clock.restore(Tick::new(start));
+    let idle = Farm { harvests: Scheduler::new(), ..Farm::new() };
+    let mut recorder = Recorder::new(idle, clock.time(), Ticks::new(64), digest).unwrap();
     queue.push(7).unwrap();
     queue.push_at(ms(1025), 8).unwrap();
     clock.run_ticks(Ticks::new(100), &mut queue.feed(&clock, &mut recorder));
@@ -105,8 +107,9 @@ fn every_saved_type_matches_its_golden_files() {
         check("timer-id", id),
         check("scheduler-v1", timers),
         check("interpolated", Interpolated::new([3, -4])),
-        check("input", recording().inputs()[1]),
-        check("recording-v1", recording()),
+        check("input", recording(0, |_, _| 0).inputs()[1]),
+        check("recording-v1", recording(0, |_, _| 0)),
+        check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),
         check_files("world-save-v1", world_save()),
     ]);
     assert_eq!(checked, READERS.iter().map(|reader| reader.0).collect());

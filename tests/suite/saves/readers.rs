@@ -54,6 +54,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("interpolated", |f, b| read(f, b, |value: Interpolated<[i32; 2]>| *value.get(at(0)))),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
+    ("recording-v2", |f, b| read(f, b, use_recording)),
     ("world-save-v1", |f, b| read(f, b, use_world_save)),
 ];
 
