@@ -108,6 +108,23 @@ pub enum Error {
         /// The `Entity::id` of one such entity.
         entity_id: u32,
     },
+    /// A hecs world that holds a component listed as transient.
+    #[error(
+        "entity {entity_id} has `{component}`, which is listed as transient, so a save would lose it"
+    )]
+    #[non_exhaustive]
+    ComponentTransient {
+        /// The `Entity::id` of one such entity.
+        entity_id: u32,
+        /// The component's name in the list.
+        component: &'static str,
+    },
+    /// A hecs world that once held a component missing from its list of saved components.
+    #[error(
+        "the world once held a component that `saved_components!` does not list, so a load \
+         would change the order of queries; list it, as transient if it is never there at a save"
+    )]
+    ComponentOnceUnlisted,
     /// A hecs world with entities that are reserved and not yet in it.
     #[error("the world has reserved entities; call `World::flush` before saving it")]
     EntitiesReserved,

@@ -4,7 +4,18 @@
 /// The types must be `Clone`. Derive on the enum what the save should have, such as serde. Old
 /// saves keep opening if you keep the variants' names and add new ones at the end.
 ///
-/// See `WorldSave` for an example.
+/// A component that only exists within a tick, such as a marker that one system adds and another
+/// removes, can be listed as `transient`. It needs no traits, and the save keeps the mark that it
+/// left on the order of queries. See `WorldSave::capture_exact`.
+///
+/// ```
+/// struct JustHit;
+///
+/// tickwarp::hecs::saved_components! {
+///     enum Saved { Health(u32), Name(String) }
+///     transient { JustHit(JustHit) }
+/// }
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __saved_components {
@@ -13,6 +24,7 @@ macro_rules! __saved_components {
         $visibility:vis enum $name:ident {
             $($(#[$variant_attribute:meta])* $variant:ident($component:ty)),+ $(,)?
         }
+        $(transient { $($transient_name:ident($transient:ty)),* $(,)? })?
     ) => {
         $(#[$attribute])*
         $visibility enum $name {
@@ -24,12 +36,18 @@ macro_rules! __saved_components {
                 $crate::hecs::__private::Kind {
                     name: ::core::stringify!($variant),
                     type_info: $crate::hecs::__private::TypeInfo::of::<$component>,
-                    read: |entity| {
+                    read: ::core::option::Option::Some(|entity| {
                         let component = entity.get::<&$component>()?;
                         ::core::option::Option::Some(Self::$variant(::core::clone::Clone::clone(&*component)))
-                    },
-                }
-            ),+];
+                    }),
+                },
+            )+ $($(
+                $crate::hecs::__private::Kind {
+                    name: ::core::stringify!($transient_name),
+                    type_info: $crate::hecs::__private::TypeInfo::of::<$transient>,
+                    read: ::core::option::Option::None,
+                },
+            )*)?];
 
             fn add_to(self, entity: &mut $crate::hecs::__private::EntityBuilder) {
                 match self {
@@ -63,6 +81,9 @@ pub mod __private {
     pub struct Kind<C> {
         pub name: &'static str,
         pub type_info: fn() -> TypeInfo,
-        pub read: fn(::hecs::EntityRef<'_>) -> Option<C>,
+        /// `None` for a transient component.
+        pub read: Option<Read<C>>,
     }
+
+    pub type Read<C> = fn(::hecs::EntityRef<'_>) -> Option<C>;
 }

@@ -65,8 +65,13 @@ impl<C: SavedComponent> WorldSave<C> {
     /// Copies `world`. If you reserve entities, call `World::flush` first, as a
     /// [`HecsStepper`](super::HecsStepper) does after each tick.
     ///
+    /// It cannot keep the order of queries if an entity once had a component that `C` does not
+    /// list, and gets it again after a load. [`capture_exact`](Self::capture_exact) refuses such a
+    /// world.
+    ///
     /// # Errors
-    /// If an entity has a component that `C` does not list, or is seen to be only reserved.
+    /// If an entity has a component that `C` does not list or lists as transient, or is seen to be
+    /// only reserved.
     pub fn capture(world: &World) -> Result<Self, Error> {
         let mut archetypes = Vec::new();
         // `World::iter` walks the archetypes in the same order.
@@ -78,8 +83,12 @@ impl<C: SavedComponent> WorldSave<C> {
                     None => continue,
                 }
             };
+            let transient = kinds.iter().find(|kind| kind.read.is_none());
+            if let Some((kind, &entity_id)) = transient.zip(archetype.ids().first()) {
+                return Err(Error::ComponentTransient { entity_id, component: kind.name });
+            }
             let rows = entities.by_ref().take(archetype.ids().len()).map(|entity| {
-                (entity.entity(), kinds.iter().filter_map(|kind| (kind.read)(entity)).collect())
+                (entity.entity(), kinds.iter().filter_map(|kind| kind.read?(entity)).collect())
             });
             let entities = rows.collect();
             archetypes.push(Table {
@@ -101,6 +110,35 @@ impl<C: SavedComponent> WorldSave<C> {
             return Err(Error::EntitiesReserved);
         }
         Ok(Self(contents))
+    }
+
+    /// [`capture`](Self::capture), for a game that must play on identically.
+    ///
+    /// hecs remembers each combination of components that has ever existed, and queries run in
+    /// the order in which those first appeared. A save can only rebuild the ones that it can name.
+    ///
+    /// ```
+    /// use tickwarp::hecs::{WorldSave, saved_components};
+    ///
+    /// struct JustHit;
+    /// saved_components! { enum Forgetful { Health(u32) } }
+    /// saved_components! { enum Whole { Health(u32) } transient { JustHit(JustHit) } }
+    ///
+    /// let mut world = hecs::World::new();
+    /// let hero = world.spawn((9_u32, JustHit));
+    /// world.remove_one::<JustHit>(hero).unwrap();
+    /// assert!(WorldSave::<Forgetful>::capture_exact(&world).is_err());
+    /// assert!(WorldSave::<Whole>::capture_exact(&world).is_ok());
+    /// ```
+    ///
+    /// # Errors
+    /// As `capture`, and if any entity has ever had a component that `C` does not list.
+    pub fn capture_exact(world: &World) -> Result<Self, Error> {
+        let save = Self::capture(world)?;
+        if save.0.archetypes.len() < world.archetypes().len() {
+            return Err(Error::ComponentOnceUnlisted);
+        }
+        Ok(save)
     }
 
     /// The world that was copied.

@@ -5,10 +5,13 @@ use tickwarp::{Error, Ticks};
 
 use crate::common::*;
 
+struct Passing;
+
 saved_components! {
     #[derive(Debug, PartialEq)]
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     enum Saved { Number(u32), Flag(bool), Letter(char) }
+    transient { Passing(Passing) }
 }
 
 #[test]
@@ -62,6 +65,19 @@ fn a_save_refuses_to_lose_anything() {
     }
 }
 
+#[test]
+fn an_exact_save_refuses_a_past_that_it_cannot_rebuild() {
+    let mut world = World::new();
+    let entity = world.spawn((1_u32, Passing));
+    let error = WorldSave::<Saved>::capture(&world).unwrap_err();
+    assert!(error.to_string().starts_with("entity 0 has `Passing`"), "{error}");
+
+    world.exchange_one::<Passing, _>(entity, "unlisted").unwrap();
+    world.remove_one::<&str>(entity).unwrap();
+    assert_eq!(WorldSave::<Saved>::capture_exact(&world), Err(Error::ComponentOnceUnlisted));
+    assert!(WorldSave::<Saved>::capture(&world).is_ok());
+}
+
 fn change(world: &mut World, (action, number): (u8, u32)) {
     let picked = world
         .iter()
@@ -73,6 +89,13 @@ fn change(world: &mut World, (action, number): (u8, u32)) {
         (2, Some(entity)) => world.insert_one(entity, 'x').unwrap(),
         (3, Some(entity)) => _ = world.remove_one::<u32>(entity),
         (4 | 5, Some(entity)) => world.despawn(entity).unwrap(),
+        (6, Some(entity)) => {
+            world.insert_one(entity, Passing).unwrap();
+            // What a system would do in the order of its query, while the marker is on.
+            let last = world.query_mut::<Entity>().into_iter().last().unwrap();
+            world.insert_one(last, number).unwrap();
+            world.remove_one::<Passing>(entity).unwrap();
+        }
         _ => _ = world.spawn((number,)),
     }
 }
@@ -92,12 +115,12 @@ proptest! {
 
     #[test]
     fn a_loaded_world_goes_on_with_the_same_ids_and_order(
-        before in prop::collection::vec((0..8_u8, any::<u32>()), 0..60),
-        after in prop::collection::vec((0..8_u8, any::<u32>()), 0..60),
+        before in prop::collection::vec((0..9_u8, any::<u32>()), 0..60),
+        after in prop::collection::vec((0..9_u8, any::<u32>()), 0..60),
     ) {
         let mut world = World::new();
         before.into_iter().for_each(|action| change(&mut world, action));
-        let save = WorldSave::<Saved>::capture(&world).unwrap();
+        let save = WorldSave::<Saved>::capture_exact(&world).unwrap();
         #[cfg(feature = "serde")]
         let save: WorldSave<Saved> = postcard::from_bytes(&postcard::to_stdvec(&save).unwrap()).unwrap();
         let mut loaded = save.into_world();
