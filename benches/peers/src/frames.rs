@@ -1,4 +1,4 @@
-//! One frame at 144 fps and 64 Hz: feed a delta, run the ticks, read alpha.
+//! One frame at 144 fps and 64 Hz: feed a delta, run the ticks, read the render time.
 //!
 //! Each contender's state passes through `black_box` every frame, so that it lives in memory as
 //! it would in a game, and no frames are merged.
@@ -11,7 +11,8 @@ use bevy_time::{Fixed, Real, Time, Virtual, update_virtual_time};
 use game_loop::{GameLoop, TimeTrait};
 use tickwarp::testing::frames;
 use tickwarp::{
-    FixedStepper, ManualSource, SimTime, SimulationClock, Step, TickRate, Ticks, TimeScale, step_fn,
+    ClockBuilder, FixedStepper, InstantSource, ManualSource, SimTime, SimulationClock, Slew, Step,
+    TickRate, Ticks, TimeScale, step_fn,
 };
 
 use crate::race::{Contender, Race};
@@ -19,11 +20,11 @@ use crate::race::{Contender, Race};
 const FRAMES: usize = 144 * 100;
 
 /// A contender whose checksum is the ticks that it has run.
-fn contender<S: 'static>(
+fn contender<S: 'static, T>(
     name: &'static str,
     count: usize,
     state: S,
-    frame: impl Fn(&mut S, &mut u64, Duration) -> f64 + 'static,
+    frame: impl Fn(&mut S, &mut u64, Duration) -> T + 'static,
 ) -> Contender<'static> {
     let deltas: Vec<_> = frames::jittered(144, 1).take(count).collect();
     let mut both = (state, 0);
@@ -42,10 +43,13 @@ fn clock_at(scale: f64) -> SimulationClock<ManualSource> {
     clock
 }
 
-fn ours() -> Contender<'static> {
-    contender("tickwarp at 1×", FRAMES, clock_at(1.0), |clock, ticks, delta| {
+fn ours(name: &'static str, smoothing: bool, slew: f64) -> Contender<'static> {
+    let builder = ClockBuilder::new(TickRate::HZ_64).smoothing(smoothing);
+    let mut clock = builder.build(ManualSource::new()).expect("no limit is zero");
+    clock.set_slew(Slew::from_f64(slew).expect("a valid slew"));
+    contender(name, FRAMES, clock, |clock, ticks, delta| {
         clock.advance_by(delta, &mut step_fn(|_| *ticks += 1));
-        clock.alpha()
+        clock.render_time()
     })
 }
 
@@ -66,12 +70,17 @@ fn ours_coasting(name: &'static str, count: usize, scale: f64) -> Contender<'sta
     contender(name, count, clock_at(scale), |clock, ticks, delta| {
         let report = clock.advance_by(delta, &mut Counter(ticks));
         assert_eq!(report.dropped, Ticks::ZERO);
-        clock.alpha()
+        clock.render_time()
     })
 }
 
 /// What bevy_time's own systems do in a frame, without an `App` around them.
-fn bevy(name: &'static str, count: usize, speed: f64) -> Contender<'static> {
+fn bevy(
+    name: &'static str,
+    count: usize,
+    speed: f64,
+    measure: impl Fn(&mut Time<Real>, Duration) + 'static,
+) -> Contender<'static> {
     let mut real = Time::<Real>::default();
     real.update_with_duration(Duration::ZERO);
     let mut virtual_time = Time::<Virtual>::default();
@@ -79,8 +88,8 @@ fn bevy(name: &'static str, count: usize, speed: f64) -> Contender<'static> {
     // Its limit on a frame must not drop what the others run.
     virtual_time.set_max_delta(Duration::from_secs(100_000));
     let clocks = (real, virtual_time, Time::<Fixed>::from_hz(64.0), Time::default());
-    contender(name, count, clocks, |(real, virtual_time, fixed, current), ticks, delta| {
-        real.update_with_duration(delta);
+    contender(name, count, clocks, move |(real, virtual_time, fixed, current), ticks, delta| {
+        measure(real, delta);
         update_virtual_time(current, virtual_time, real);
         fixed.accumulate_overstep(virtual_time.delta());
         while fixed.overstep() >= fixed.timestep() {
@@ -139,21 +148,43 @@ fn bare() -> Contender<'static> {
     })
 }
 
+fn fed_bevy(count: usize, speed: f64) -> Contender<'static> {
+    bevy("bevy_time", count, speed, Time::<Real>::update_with_duration)
+}
+
 pub fn at_real_time() {
-    // The float loops may be one tick off.
-    let race = Race { title: "A frame at 1×", turns: 100, rounds_per_turn: 5, tolerance: Some(1) };
-    race.run(vec![ours(), bevy("bevy_time", FRAMES, 1.0), game_loop(), bare()]);
+    // The float loops and smoothing may be one tick off.
+    let race = |title| Race { title, turns: 100, rounds_per_turn: 5, tolerance: Some(1) };
+    let contenders = vec![ours("tickwarp", false, 1.0), fed_bevy(FRAMES, 1.0), game_loop(), bare()];
+    race("A frame at 1×").run(contenders);
+    race("A frame with slew").run(vec![ours("tickwarp", false, 1.02), fed_bevy(FRAMES, 1.02)]);
+    race("A frame with smoothing").run(vec![ours("tickwarp", true, 1.0), fed_bevy(FRAMES, 1.0)]);
+
+    // These run as many ticks as real time gives them, so their counts differ.
+    let builder = ClockBuilder::new(TickRate::HZ_64);
+    let reading = |name, builder: ClockBuilder| {
+        let clock = builder.build(InstantSource::new()).expect("no limit is zero");
+        contender(name, FRAMES, clock, |clock, ticks, _| {
+            clock.advance(&mut step_fn(|_| *ticks += 1));
+            clock.render_time()
+        })
+    };
+    Race { tolerance: None, ..race("A frame that reads the real clock") }.run(vec![
+        reading("tickwarp with smoothing", builder.smoothing(true)),
+        reading("tickwarp", builder),
+        bevy("bevy_time", FRAMES, 1.0, |real, _| real.update()),
+    ]);
 }
 
 pub fn coasting() {
     let race = Race { title: "A coasting frame", turns: 100, rounds_per_turn: 5, tolerance: None };
     race.run(vec![
-        ours(),
+        ours("at 1×", false, 1.0),
         ours_coasting("at 100,000×", FRAMES, 1e5),
         ours_coasting("at 10⁹×", FRAMES, 1e9),
     ]);
 
     let race =
         Race { title: "A frame at 100,000×", turns: 10, rounds_per_turn: 2, tolerance: Some(1) };
-    race.run(vec![ours_coasting("tickwarp, coasting", 144, 1e5), bevy("bevy_time", 144, 1e5)]);
+    race.run(vec![ours_coasting("tickwarp, coasting", 144, 1e5), fed_bevy(144, 1e5)]);
 }

@@ -10,14 +10,16 @@ mod race;
 mod table;
 mod timers;
 
+const PENDING: [u32; 6] = [10, 100, 1000, 10_000, 100_000, 1_000_000];
+
 fn main() {
     let rows: [(&str, fn()); 7] = [
         ("frame", frames::at_real_time),
         ("coast", frames::coasting),
         ("driver", driver::per_tick),
         ("budget", driver::work_budget),
-        ("repeating", timers::repeating),
-        ("timers", || [100_000, 1_000_000].into_iter().for_each(timers::per_tick)),
+        ("repeating", || PENDING.into_iter().for_each(timers::repeating)),
+        ("timers", || PENDING.into_iter().for_each(timers::one_shots)),
         ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
     ];
     let picked: Vec<_> = std::env::args().skip(1).collect();

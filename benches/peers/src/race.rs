@@ -80,7 +80,7 @@ impl Race<'_> {
             };
             let heap = contender
                 .bytes
-                .map_or(String::new(), |bytes| format!("{:.1} MB", bytes as f64 / 1e6));
+                .map_or(String::new(), |bytes| format!("{:.3} MB", bytes as f64 / 1e6));
             [
                 contender.name.to_owned(),
                 time(median),
