@@ -55,3 +55,28 @@ fn a_schedulers_memory_follows_its_live_timers(
     assert_eq!(timers.len(), 10);
     assert!(heap.bytes_current < 16_000, "{} bytes", heap.bytes_current);
 }
+
+#[rstest]
+fn a_steady_scheduler_allocates_nothing(#[values(1, 10, 100, 1000)] pending: u64) {
+    let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(pending));
+    for _ in 0..pending {
+        timers.schedule_at(Tick::new(rng.u64(1..200)), false);
+        timers
+            .schedule_every(Tick::new(rng.u64(1..200)), Ticks::new(rng.u64(1..200)), true)
+            .unwrap();
+    }
+    let mut watchdog = timers.schedule_at(Tick::MAX, false);
+    let mut play = |ticks: std::ops::Range<u64>| {
+        for now in ticks.map(Tick::new) {
+            while let Some((_, repeats)) = timers.pop_due(now) {
+                if !repeats {
+                    timers.schedule_at(now + Ticks::new(rng.u64(1..200)), false);
+                }
+            }
+            assert!(timers.cancel(watchdog).is_some());
+            watchdog = timers.schedule_at(now + Ticks::new(500), false);
+        }
+    };
+    play(0..1000);
+    assert_eq!(allocation_counter::measure(|| play(1000..6000)).count_total, 0);
+}

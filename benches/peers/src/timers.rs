@@ -119,7 +119,7 @@ fn bevy(pending: u32) -> Contender<'static> {
 
 fn race(title: &str, pending: u32, contenders: Vec<Contender>) {
     let title = format!("{title} firing, with {pending} pending");
-    Race { title: &title, turns: 20, rounds_per_turn: 100, tolerance: Some(0) }.run(contenders);
+    Race { title: &title, turns: 5, rounds_per_turn: 1000, tolerance: Some(0) }.run(contenders);
 }
 
 pub fn one_shots(pending: u32) {

@@ -1,13 +1,16 @@
 //! Items in order of tick and then of arrival, with removal.
 //!
-//! Each tick has its own list, found by hash. So an insertion compares nothing, and unlike in a
-//! timing wheel no item is ever moved between levels, which is where a wheel's spikes come from.
+//! Each tick has its own list, found by hash, and a heap orders only the ticks. So the more timers
+//! share a tick, the less each one costs.
 
-use alloc::collections::{BTreeSet, VecDeque};
+use alloc::collections::BinaryHeap;
+use core::cmp::Reverse;
 use core::mem;
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 
+use super::lists::{List, Lists};
 use crate::time::Tick;
 
 /// Where an item is: its tick, and a number that grows with every insertion.
@@ -19,182 +22,109 @@ pub(super) struct Place {
 
 #[derive(Clone)]
 pub(super) struct Agenda<T> {
-    /// The earliest list, kept out of the map because every pop wants it. If it is empty, all is.
-    first: List<T>,
-    first_due: Tick,
-    later: HashMap<Tick, List<T>>,
-    /// The keys of `later`, which alone decide any order.
-    later_dues: BTreeSet<Tick>,
+    lists: Lists<T>,
+    by_due: HashMap<Tick, List>,
+    /// The keys of `by_due`, which alone decide any order. Below the top there may also be ticks
+    /// whose items were all removed.
+    dues: BinaryHeap<Reverse<Tick>>,
     len: usize,
 }
 
 impl<T> Agenda<T> {
     pub fn new() -> Self {
-        Self {
-            first: List::new(),
-            first_due: Tick::MAX,
-            later: HashMap::new(),
-            later_dues: BTreeSet::new(),
-            len: 0,
-        }
+        Self { lists: Lists::new(), by_due: HashMap::new(), dues: BinaryHeap::new(), len: 0 }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// The place of the item that pops next.
-    pub fn front(&self) -> Option<Place> {
-        self.first.slots.front().map(|slot| Place { due: self.first_due, serial: slot.0 })
+    pub fn next_due(&self) -> Option<Tick> {
+        self.dues.peek().map(|due| due.0)
     }
 
-    /// `place.serial` must be above every serial that its tick already holds.
-    pub fn insert(&mut self, place: Place, item: T) {
-        if place.due < self.first_due {
-            self.make_first(place.due);
+    /// `serial` must be above every serial that its tick already holds.
+    #[inline(always)]
+    pub fn insert(&mut self, Place { due, serial }: Place, item: T) {
+        if self.dues.len() == self.dues.capacity() {
+            self.make_room();
         }
-        let list = if place.due == self.first_due {
-            &mut self.first
-        } else {
-            self.later.entry(place.due).or_insert_with(|| {
-                self.later_dues.insert(place.due);
-                List::new()
-            })
-        };
-        list.slots.push_back((place.serial, Some(item)));
         self.len += 1;
-    }
-
-    pub fn pop(&mut self) -> Option<T> {
-        let item = self.first.pop()?;
-        self.len -= 1;
-        if self.first.is_empty() {
-            self.promote();
+        match self.by_due.entry(due) {
+            Entry::Occupied(list) => self.lists.push(list.into_mut(), serial, item),
+            Entry::Vacant(list) => {
+                list.insert(self.lists.start(serial, item));
+                self.dues.push(Reverse(due));
+            }
         }
-        Some(item)
     }
 
-    pub fn contains(&self, place: Place) -> bool {
-        let list = if place.due == self.first_due {
-            Some(&self.first)
-        } else {
-            self.later.get(&place.due)
-        };
-        list.and_then(|list| list.slots[list.position(place.serial)?].1.as_ref()).is_some()
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(Place, T)> {
+        let due = self.next_due()?;
+        let (serial, item, ended) = self.lists.pop(self.by_due.get_mut(&due)?);
+        self.count_out(due, ended);
+        Some((Place { due, serial }, item))
+    }
+
+    pub fn get(&self, place: Place) -> Option<&T> {
+        self.lists.get(self.by_due.get(&place.due)?, place.serial)
     }
 
     pub fn get_mut(&mut self, place: Place) -> Option<&mut T> {
-        let list = self.list_mut(place.due)?;
-        let position = list.position(place.serial)?;
-        list.slots[position].1.as_mut()
+        self.lists.get_mut(self.by_due.get(&place.due)?, place.serial)
     }
 
     pub fn remove(&mut self, place: Place) -> Option<T> {
-        let list = self.list_mut(place.due)?;
-        let item = list.remove(place.serial)?;
-        if list.is_empty() {
-            if place.due == self.first_due {
-                self.promote();
-            } else {
-                self.take_later(place.due);
-            }
-        }
-        self.len -= 1;
+        let (item, ended) = self.lists.remove(self.by_due.get_mut(&place.due)?, place.serial)?;
+        self.count_out(place.due, ended);
         Some(item)
     }
 
-    /// In the order of popping.
+    /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Place, &T)> {
-        let later = self.later_dues.iter().map(|due| (*due, &self.later[due]));
-        [(self.first_due, &self.first)].into_iter().chain(later).flat_map(|(due, list)| {
-            let slots = list.slots.iter();
-            slots.filter_map(move |(serial, item)| {
-                Some((Place { due, serial: *serial }, item.as_ref()?))
-            })
+        self.by_due.iter().flat_map(|(&due, &list)| {
+            self.lists.iter(list).map(move |(serial, item)| (Place { due, serial }, item))
         })
     }
 
-    fn list_mut(&mut self, due: Tick) -> Option<&mut List<T>> {
-        if due == self.first_due { Some(&mut self.first) } else { self.later.get_mut(&due) }
+    /// Gives memory back once most of it is unused, which keeps the cost constant per removal.
+    pub fn release_spare(&mut self) {
+        if self.lists.is_mostly_unused() {
+            self.move_to_new_storage();
+        }
     }
 
     #[cold]
-    fn make_first(&mut self, due: Tick) {
-        let displaced = mem::replace(&mut self.first, List::new());
-        if !displaced.is_empty() {
-            self.later.insert(self.first_due, displaced);
-            self.later_dues.insert(self.first_due);
+    fn move_to_new_storage(&mut self) {
+        let mut old = mem::replace(self, Self::new());
+        while let Some((place, item)) = old.pop() {
+            self.insert(place, item);
         }
-        self.first_due = due;
     }
 
+    fn count_out(&mut self, due: Tick, ended_its_list: bool) {
+        self.len -= 1;
+        if ended_its_list {
+            self.by_due.remove(&due);
+            if self.next_due() == Some(due) {
+                self.dues.pop();
+            }
+            while self.dues.len() > self.by_due.len()
+                && self.next_due().is_some_and(|due| !self.by_due.contains_key(&due))
+            {
+                self.dues.pop();
+            }
+        }
+    }
+
+    /// Clears the heap of ticks that hold nothing, and leaves it at most half full.
     #[cold]
-    fn promote(&mut self) {
-        self.first_due = self.later_dues.first().copied().unwrap_or(Tick::MAX);
-        self.first = self.take_later(self.first_due).unwrap_or_else(List::new);
-    }
-
-    fn take_later(&mut self, due: Tick) -> Option<List<T>> {
-        self.later_dues.remove(&due);
-        let list = self.later.remove(&due);
-        release_spare(&mut self.later);
-        list
-    }
-}
-
-/// Gives memory back once most of a map is unused, which keeps the cost constant per removal.
-pub(super) fn release_spare<K: Eq + core::hash::Hash, V>(map: &mut HashMap<K, V>) {
-    if map.capacity() > 8 * map.len() + 16 {
-        map.shrink_to(2 * map.len());
-    }
-}
-
-/// The items of one tick, in order of serial. A removal leaves a gap, so that nothing shifts,
-/// but never at the front.
-#[derive(Clone)]
-struct List<T> {
-    slots: VecDeque<(u64, Option<T>)>,
-    gaps: usize,
-}
-
-impl<T> List<T> {
-    fn new() -> Self {
-        Self { slots: VecDeque::new(), gaps: 0 }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.slots.is_empty()
-    }
-
-    fn pop(&mut self) -> Option<T> {
-        let item = self.slots.pop_front()?.1;
-        self.trim();
-        item
-    }
-
-    fn trim(&mut self) {
-        while self.gaps > 0 && self.slots.front().is_some_and(|slot| slot.1.is_none()) {
-            self.slots.pop_front();
-            self.gaps -= 1;
-        }
-    }
-
-    fn position(&self, serial: u64) -> Option<usize> {
-        self.slots.binary_search_by_key(&serial, |slot| slot.0).ok()
-    }
-
-    fn remove(&mut self, serial: u64) -> Option<T> {
-        let position = self.position(serial)?;
-        let item = self.slots[position].1.take()?;
-        self.gaps += 1;
-        self.trim();
-        if 2 * self.gaps > self.slots.len() {
-            self.slots.retain(|slot| slot.1.is_some());
-            self.gaps = 0;
-        }
-        if self.slots.capacity() > 4 * self.slots.len() {
-            self.slots.shrink_to(2 * self.slots.len());
-        }
-        Some(item)
+    fn make_room(&mut self) {
+        self.dues.clear();
+        self.dues.reserve(2 * self.by_due.len() + 1);
+        self.dues.extend(self.by_due.keys().copied().map(Reverse));
+        // A table that is at most half full reuses what removals leave behind, and does not grow.
+        self.by_due.reserve(2 * self.dues.capacity() - self.by_due.len());
     }
 }

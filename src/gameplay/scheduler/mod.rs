@@ -1,4 +1,5 @@
 mod agenda;
+mod lists;
 mod repeats;
 #[cfg(feature = "serde")]
 mod saved;
@@ -8,7 +9,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use self::agenda::{Agenda, Place};
-use self::repeats::Repeats;
+use self::repeats::{RepeatIndex, Repeats};
 use crate::Error;
 use crate::time::{Tick, Ticks};
 
@@ -22,7 +23,8 @@ pub struct TimerId(Place);
 /// Events that fire at given ticks: in order of due tick, then of scheduling.
 ///
 /// [`next_due`](Self::next_due) is exact, so a world can coast straight to its next event.
-/// Memory follows the live timers, however many were cancelled.
+/// Memory follows the live timers, however many were cancelled. Once it has grown to fit a
+/// steady load, nothing is allocated.
 ///
 /// ```
 /// use tickwarp::{Scheduler, Tick};
@@ -37,9 +39,17 @@ pub struct TimerId(Place);
 /// ```
 #[derive(Clone)]
 pub struct Scheduler<E> {
-    one_shots: Agenda<E>,
-    repeats: Repeats<E>,
+    agenda: Agenda<Timer<E>>,
+    repeats: Repeats,
     next_serial: u64,
+    /// Set with the first timer that repeats, so that other events need not be `Clone`.
+    clone_event: Option<fn(&E) -> E>,
+}
+
+#[derive(Clone)]
+struct Timer<E> {
+    event: E,
+    repeat: Option<RepeatIndex>,
 }
 
 /// A timer as it is compared and saved, free of how it is stored.
@@ -52,7 +62,7 @@ struct Listed<E> {
     event: E,
 }
 
-#[derive(Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Repeat {
     id: TimerId,
@@ -63,13 +73,18 @@ struct Repeat {
 impl<E> Scheduler<E> {
     /// A scheduler with no timers.
     pub fn new() -> Self {
-        Self { one_shots: Agenda::new(), repeats: Repeats::new(), next_serial: 0 }
+        Self {
+            agenda: Agenda::new(),
+            repeats: Repeats::default(),
+            next_serial: 0,
+            clone_event: None,
+        }
     }
 
     /// Fires `event` once, at `due`. If that has passed, it is due at once.
     pub fn schedule_at(&mut self, due: Tick, event: E) -> TimerId {
         let place = self.next_place(due);
-        self.one_shots.insert(place, event);
+        self.insert(place, None, event);
         TimerId(place)
     }
 
@@ -83,14 +98,16 @@ impl<E> Scheduler<E> {
         E: Clone,
     {
         let period = period.checked_period()?;
+        self.clone_event = Some(E::clone);
         let place = self.next_place(first);
-        self.repeats.insert(place, Repeat { id: TimerId(place), period }, event);
+        self.insert(place, Some(Repeat { id: TimerId(place), period }), event);
         Ok(TimerId(place))
     }
 
     /// Ends a timer and returns its event, or `None` if it has already ended.
     pub fn cancel(&mut self, id: TimerId) -> Option<E> {
-        self.one_shots.remove(id.0).or_else(|| self.repeats.remove(id))
+        let timer = self.agenda.remove(self.place_of(id)?)?;
+        Some(self.end(timer))
     }
 
     /// Takes the next event that is due at or before `now`, with the tick at which it was due.
@@ -98,36 +115,63 @@ impl<E> Scheduler<E> {
     /// Call it in a loop with [`Step::tick`](crate::Step::tick). A repeating timer that is late
     /// by several periods gives each of its firings.
     pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, E)> {
-        let one_shot = self.one_shots.front();
-        match self.repeats.front() {
-            Some(repeat) if one_shot.is_none_or(|one_shot| repeat < one_shot) => {
-                let due = Some(repeat.due).filter(|due| *due <= now)?;
-                let serial = self.next_place(due).serial;
-                Some((due, self.repeats.fire(due, serial)?))
-            }
-            _ => Some((one_shot.filter(|place| place.due <= now)?.due, self.one_shots.pop()?)),
-        }
+        let due = self.next_due().filter(|due| *due <= now)?;
+        Some((due, self.fire_first()?))
     }
 
     /// When the earliest timer is due. A world coasts at most `from.tick().until(due)`.
     pub fn next_due(&self) -> Option<Tick> {
-        self.one_shots.front().into_iter().chain(self.repeats.front()).map(|place| place.due).min()
+        self.agenda.next_due()
     }
 
     /// When one timer is next due, or `None` if it has ended.
     pub fn due_at(&self, id: TimerId) -> Option<Tick> {
-        let place = if self.one_shots.contains(id.0) { id.0 } else { self.repeats.place_of(id)? };
-        Some(place.due)
+        self.place_of(id).map(|place| place.due)
     }
 
     /// How many timers are live.
     pub fn len(&self) -> usize {
-        self.one_shots.len() + self.repeats.len()
+        self.agenda.len()
     }
 
     /// Whether no timer is live.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, place: Place, repeat: Option<Repeat>, event: E) {
+        let repeat = repeat.map(|repeat| self.repeats.insert(repeat, place));
+        self.agenda.insert(place, Timer { event, repeat });
+    }
+
+    fn place_of(&self, id: TimerId) -> Option<Place> {
+        let is_one_shot = self.agenda.get(id.0).is_some_and(|timer| timer.repeat.is_none());
+        if is_one_shot { Some(id.0) } else { self.repeats.place_of(id) }
+    }
+
+    fn fire_first(&mut self) -> Option<E> {
+        let (Place { due, .. }, timer) = self.agenda.pop()?;
+        let Some(index) = timer.repeat else { return Some(self.end(timer)) };
+        let period = self.repeats.get(index).period;
+        let again = self.next_place(due + period);
+        if due.until(again.due) < period {
+            return Some(self.end(timer));
+        }
+        let event = self.clone_event?(&timer.event);
+        self.repeats.move_to(index, again);
+        self.agenda.insert(again, timer);
+        Some(event)
+    }
+
+    /// For a timer that has left the agenda for good.
+    #[inline(always)]
+    fn end(&mut self, Timer { event, repeat }: Timer<E>) -> E {
+        if let Some(moved) = repeat.and_then(|index| self.repeats.remove(index)) {
+            self.agenda.get_mut(moved).expect("every repeat is in the agenda").repeat = repeat;
+        }
+        self.agenda.release_spare();
+        event
     }
 
     fn next_place(&mut self, due: Tick) -> Place {
@@ -138,14 +182,11 @@ impl<E> Scheduler<E> {
 
     /// In firing order.
     fn listed(&self) -> Vec<Listed<&E>> {
-        let one_shots = self.one_shots.iter().map(|(Place { due, serial }, event)| Listed {
-            due,
-            serial,
-            repeat: None,
-            event,
+        let timers = self.agenda.iter().map(|(Place { due, serial }, Timer { event, repeat })| {
+            Listed { due, serial, repeat: repeat.map(|index| self.repeats.get(index)), event }
         });
-        let mut all: Vec<_> = one_shots.chain(self.repeats.listed()).collect();
-        all.sort_by_key(|timer| (timer.due, timer.serial));
+        let mut all: Vec<_> = timers.collect();
+        all.sort_unstable_by_key(|timer| (timer.due, timer.serial));
         all
     }
 }

@@ -1,5 +1,6 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
+use core::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -28,43 +29,62 @@ impl<E: Serialize> Serialize for Scheduler<E> {
 /// Events must be `Clone`, since a save may hold timers that repeat.
 impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        rebuild(Saved::deserialize(deserializer)?).map_err(de::Error::custom)
+        let Saved { next_serial, timers, .. } = Saved::deserialize(deserializer)?;
+        let mut scheduler = Scheduler { next_serial, clone_event: Some(E::clone), ..Self::new() };
+        let mut checks = Checks { next_serial, serials: BTreeSet::new(), previous: None };
+        for Listed { due, serial, repeat, event } in timers {
+            let place = Place { due, serial };
+            let id = repeat.map_or(place, |repeat| repeat.id.0);
+            checks.admit(place, id).map_err(|error| {
+                de::Error::custom(format_args!(
+                    "{error}: see the timer due at {due} with serial {serial}, whose id is \"{id}\""
+                ))
+            })?;
+            scheduler.insert(place, repeat, event);
+        }
+        Ok(scheduler)
     }
 }
 
-fn rebuild<E: Clone>(Saved { next_serial, timers, .. }: Saved<E>) -> Result<Scheduler<E>, Error> {
-    let mut scheduler = Scheduler { next_serial, ..Scheduler::new() };
-    let mut serials = BTreeSet::new();
-    let mut claim = |serial| {
-        require(serial < next_serial, "a timer's serial is not below `next_serial`")?;
-        require(serials.insert(serial), "two timers share a serial")
-    };
-    let mut previous = None;
-    for Listed { due, serial, repeat, event } in timers {
-        let place = Place { due, serial };
-        claim(serial)?;
-        require(previous < Some(place), "the timers are not in firing order")?;
-        previous = Some(place);
-        match repeat {
-            None => scheduler.one_shots.insert(place, event),
-            Some(repeat) => {
-                if repeat.id.0 != place {
-                    claim(repeat.id.0.serial)?;
-                }
-                scheduler.repeats.insert(place, repeat, event);
-            }
+/// What the timers so far allow of the next one.
+struct Checks {
+    next_serial: u64,
+    serials: BTreeSet<u64>,
+    previous: Option<Place>,
+}
+
+impl Checks {
+    fn admit(&mut self, place: Place, id: Place) -> Result<(), Error> {
+        self.claim(place.serial)?;
+        require(self.previous.replace(place) < Some(place), "the timers are not in firing order")?;
+        if id.serial == place.serial {
+            require(
+                id.due == place.due,
+                "the id of a repeat that has not fired yet does not match its `due`",
+            )
+        } else {
+            self.claim(id.serial)
         }
     }
-    Ok(scheduler)
+
+    fn claim(&mut self, serial: u64) -> Result<(), Error> {
+        require(serial < self.next_serial, "a timer's serial is not below `next_serial`")?;
+        require(self.serials.insert(serial), "two timers share a serial")
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}#{}", self.due, self.serial)
+    }
 }
 
 impl Serialize for TimerId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Place { due, serial } = self.0;
         if serializer.is_human_readable() {
-            serializer.collect_str(&format_args!("{due}#{serial}"))
+            serializer.collect_str(&self.0)
         } else {
-            (due, serial).serialize(serializer)
+            (self.0.due, self.0.serial).serialize(serializer)
         }
     }
 }

@@ -35,10 +35,10 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn it_agrees_with_a_simple_model(actions in prop::collection::vec((0..10_u8, tick(), 0..1000_usize), 1..150)) {
+    fn it_agrees_with_a_simple_model(actions in prop::collection::vec((0..10_u8, tick(), 0..1000_usize), 1..300)) {
         let (mut timers, mut model, mut ids) = (Scheduler::new(), Model::default(), Vec::new());
         for (event, (action, tick, pick)) in actions.into_iter().enumerate() {
-            let (due, period) = (Tick::new(tick), 1 + pick as u64 % 4);
+            let (due, period) = (Tick::new(tick), [1, 2, 3, 8, 64][pick % 5]);
             match action {
                 0..=2 => {
                     ids.push(timers.schedule_at(due, event));
@@ -100,5 +100,28 @@ fn equality_and_hashing_cover_the_events_and_the_ids_to_come() {
             (with('a', 0) == other, hasher.hash_one(with('a', 0)) == hasher.hash_one(&other)),
             (equal, equal)
         );
+    }
+}
+
+#[rstest::rstest]
+fn any_timer_of_a_crowded_tick_can_be_found(#[values(1, 2, 3)] seed: u64) {
+    let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(seed));
+    let (mut live, mut ended) = (std::collections::VecDeque::new(), Vec::new());
+    for event in 0..6000 {
+        // It grows for half of the run, and then shrinks.
+        match rng.u32(0..10) + if event < 3000 { 0 } else { 4 } {
+            0..7 => live.push_back((timers.schedule_at(Tick::ZERO, event), event)),
+            7 | 10 => assert_eq!(
+                timers.pop_due(Tick::ZERO).map(|fired| fired.1),
+                live.pop_front().map(|first| first.1)
+            ),
+            _ => {
+                let Some((id, event)) = live.remove(rng.usize(0..=live.len())) else { continue };
+                assert_eq!(timers.cancel(id), Some(event));
+                ended.push(id);
+            }
+        }
+        assert_eq!(rng.choice(&ended).and_then(|id| timers.due_at(*id)), None);
+        assert_eq!(timers.len(), live.len());
     }
 }

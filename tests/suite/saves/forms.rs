@@ -95,6 +95,8 @@ fn an_invalid_scheduler_is_refused() {
     let mut timers = Scheduler::new();
     timers.schedule_every(Tick::new(1), Ticks::new(9), 'a').unwrap();
     timers.schedule_at(Tick::new(5), 'b');
+    assert_refused(&timers, "/timers/0/due", json!(2), "does not match its `due`");
+    assert_refused(&timers, "/timers/0/due", json!(2), "whose id is \"1#0\"");
     timers.pop_due(Tick::new(1));
     assert_refused(&timers, "/next_serial", json!(2), "not below `next_serial`");
     assert_refused(&timers, "/timers/0/due", json!(11), "not in firing order");
