@@ -26,16 +26,19 @@ impl Conditioner {
         Self { smoother: smoothing.then(FrameSmoother::new), slewing: Slewing::default() }
     }
 
+    #[inline(always)]
     pub fn condition(&mut self, delta: Duration, settings: &Settings) -> Conditioned {
         // The smoother runs on in a pause, for the cameras that do.
-        let smoothed = self.smoother.as_mut().map_or(delta, |smoother| smoother.smooth(delta));
-        let counted = if settings.paused { Duration::ZERO } else { smoothed };
-        let slewed = |nanos: i64| nanos * settings.slew.millionths() as i64 / MILLION as i64;
-        Conditioned {
-            smoothed,
-            nanos: self.slewing.apply(counted.as_nanos(), settings.slew),
-            pace: self.smoother.as_ref().map(|smoother| smoother.pace().map(slewed)),
-        }
+        let (smoothed, pace) = match &mut self.smoother {
+            Some(smoother) => (smoother.smooth(delta), Some(smoother.pace().slewed(settings.slew))),
+            None => (delta, None),
+        };
+        let nanos = if settings.paused {
+            0
+        } else {
+            self.slewing.apply(smoothed.as_nanos(), settings.slew)
+        };
+        Conditioned { smoothed, nanos, pace }
     }
 
     /// The wall time taken in and not yet passed on. Negative when more has been passed on.
@@ -70,7 +73,11 @@ pub(super) struct Slewing {
 }
 
 impl Slewing {
+    #[inline]
     pub fn apply(&mut self, nanos: u128, slew: Slew) -> u128 {
+        if slew == Slew::NONE {
+            return nanos;
+        }
         let slewed;
         (slewed, self.rest) = div_rem(nanos * slew.millionths() + u128::from(self.rest), MILLION);
         slewed

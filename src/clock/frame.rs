@@ -1,4 +1,4 @@
-//! The one path through a frame: `open_frame`, then the ticks, then `close_frame`.
+//! The one path through a frame: `open_frame`, then the ticks, then `account`.
 
 use core::time::Duration;
 
@@ -16,7 +16,6 @@ pub(super) struct OpenFrame {
     driver: Driver,
     start: Tick,
     request: Request,
-    real_delta: Duration,
     smoothed_delta: Duration,
     /// Whether ticks that the user ran in it met a halt, or the target of `pause_at`.
     halted: bool,
@@ -49,17 +48,23 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// # Panics
     /// As `advance` does.
+    #[inline(always)]
     pub fn advance_by<W: FixedStepper + ?Sized>(
         &mut self,
         real_delta: Duration,
         world: &mut W,
     ) -> FrameReport {
-        let plan = self.open_frame(real_delta, Driver::Clock);
-        // One step runs whatever it costs, so there is nothing to time.
-        let budget = self.limits.work_budget.filter(|_| plan.wanted > Ticks::ONE);
-        let watch = budget.map(|budget| WorkWatch::start(&self.source, budget));
-        let run = run(plan, &mut self.game, world, watch);
-        self.close_frame(run)
+        let (frame, plan) = self.open_frame(real_delta, Driver::Clock);
+        let mut watch = match &self.limits.work_budget {
+            // One step runs whatever it costs, so there is nothing to time.
+            Some(budget) if plan.wanted > Ticks::ONE => {
+                Some(WorkWatch::start(&self.source, *budget))
+            }
+            _ => None,
+        };
+        let run = run(plan, &mut self.game, world, watch.as_mut());
+        let report = self.account(frame, run);
+        FrameReport { arrived: self.pause_on_arrival(), ..report }
     }
 
     /// Runs `ticks` now: with no wall clock and no cap, and also while paused.
@@ -84,7 +89,7 @@ impl<S: TimeSource> SimulationClock<S> {
             self.settle_abandoned_frame();
         }
         let wanted = ticks.min(self.ticks_to_a_stop());
-        let unwatched = None::<WorkWatch<S>>;
+        let unwatched = None::<&mut WorkWatch<S>>;
         let run = run(FramePlan { wanted, budget: wanted }, &mut self.game, world, unwatched);
         let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
         let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
@@ -135,7 +140,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// A plan that is still open, as after a panic in a step, is first settled with the ticks
     /// that were committed.
     pub fn plan(&mut self, real_delta: Duration) -> FramePlan {
-        self.open_frame(real_delta, Driver::User)
+        self.open_frame(real_delta, Driver::User).1
     }
 
     /// Runs one tick of `world` and commits it, leaving the plan open. Returns whether the world
@@ -184,13 +189,16 @@ impl<S: TimeSource> SimulationClock<S> {
     /// # Ok::<(), tickwarp::Error>(())
     /// ```
     pub fn settle_with_report(&mut self, ran: Ticks) -> FrameReport {
-        self.close_frame(Run { stepped: ran, ..Run::default() })
+        let run = Run { stepped: ran, ..Run::default() };
+        let report = self.open.map_or(FrameReport::of(run), |frame| self.account(frame, run));
+        FrameReport { arrived: self.pause_on_arrival() || report.arrived, ..report }
     }
 }
 
 impl<S: TimeSource> SimulationClock<S> {
     /// Condition, accumulate, limit.
-    fn open_frame(&mut self, real_delta: Duration, driver: Driver) -> FramePlan {
+    #[inline(always)]
+    fn open_frame(&mut self, real_delta: Duration, driver: Driver) -> (OpenFrame, FramePlan) {
         if self.open.is_some() {
             self.settle_abandoned_frame();
         }
@@ -209,52 +217,40 @@ impl<S: TimeSource> SimulationClock<S> {
         if asked > Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(start);
         }
-        self.open = Some(OpenFrame {
+        let frame = OpenFrame {
             driver,
             start,
-            request: Request {
-                asked,
-                may_owe: self.limits.may_owe(scale),
-                scale,
-                is_timed: !paused && !real_delta.is_zero(),
-                expects_a_tick: asked + owed > Ticks::ZERO,
-            },
-            real_delta,
+            request: Request { asked, scale, paused, real_delta },
             smoothed_delta: delta.smoothed,
             halted: false,
             arrived: false,
-        });
-        FramePlan {
-            wanted: (plan.wanted + owed).min(self.ticks_to_a_stop()),
-            budget: if paused { Ticks::ZERO } else { plan.budget },
-        }
-    }
-
-    fn close_frame(&mut self, run: Run) -> FrameReport {
-        let mut report = self.account(run);
-        report.arrived |= self.pause_on_arrival();
-        report
+        };
+        self.open = Some(frame);
+        let wanted = (plan.wanted + owed).min(self.ticks_to_a_stop());
+        (frame, FramePlan { wanted, budget: if paused { Ticks::ZERO } else { plan.budget } })
     }
 
     /// If that frame reached the target of `pause_at`, the next one is the one to report it.
     #[cold]
     fn settle_abandoned_frame(&mut self) {
-        let committed = self.open.map_or(Ticks::ZERO, |frame| frame.start.until(self.tick()));
-        self.account(Run { stepped: committed, ..Run::default() });
+        if let Some(frame) = self.open {
+            self.account(frame, Run { stepped: frame.start.until(self.tick()), ..Run::default() });
+        }
     }
 
-    fn account(&mut self, run: Run) -> FrameReport {
-        let Some(frame) = self.open.take() else { return FrameReport::of(run) };
+    #[inline(always)]
+    fn account(&mut self, frame: OpenFrame, run: Run) -> FrameReport {
+        self.open = None;
         let (ran, end, halted) = (run.ticks(), self.tick(), run.halted || frame.halted);
         if frame.request.asked > Ticks::ZERO && ran == Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(end);
         }
         let outcome = Outcome { ran, end, room: self.room_after(halted || frame.arrived) };
         FrameReport {
-            dropped: self.ledger.settle(frame.request, outcome),
+            dropped: self.ledger.settle(frame.request, outcome, self.limits.max_owed),
             halted,
             arrived: frame.arrived,
-            real_delta: frame.real_delta,
+            real_delta: frame.request.real_delta,
             smoothed_delta: frame.smoothed_delta,
             ..FrameReport::of(run)
         }
@@ -262,7 +258,7 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// Pauses if the clock has reached the target of `pause_at`, and tells whether it has.
     fn pause_on_arrival(&mut self) -> bool {
-        let arrived = self.settings.ticks_to_target(self.tick()) == Ticks::ZERO;
+        let arrived = self.settings.pause_at.is_some_and(|target| target <= self.tick());
         if arrived {
             self.settings.pause_at = None;
             self.settings.paused = true;

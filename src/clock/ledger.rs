@@ -1,6 +1,7 @@
 //! Account: what frames asked for, and what they got.
 
 use core::mem;
+use core::time::Duration;
 
 use crate::time::{Tick, Ticks, TimeScale};
 
@@ -8,13 +9,9 @@ use crate::time::{Tick, Ticks, TimeScale};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Request {
     pub asked: Ticks,
-    /// How many ticks may be owed once it has fallen short.
-    pub may_owe: Ticks,
     pub scale: TimeScale,
-    /// False for a frame that says nothing about speed: paused, or of zero length.
-    pub is_timed: bool,
-    /// Whether it has a tick to run, of its own or owed.
-    pub expects_a_tick: bool,
+    pub paused: bool,
+    pub real_delta: Duration,
 }
 
 /// How a frame ended.
@@ -47,21 +44,30 @@ impl Ledger {
     }
 
     /// Enters a frame, and returns the ticks that it drops.
-    pub fn settle(&mut self, request: Request, outcome: Outcome) -> Ticks {
-        // What ran serves the frame's own ticks first. An old debt outlasts a halt and any limit.
-        let still_owed = self.owed - (outcome.ran - request.asked);
-        let missed = (request.asked - outcome.ran).min(outcome.room - still_owed);
-        let deferred = missed.min(request.may_owe - still_owed);
-        self.owed = still_owed + deferred;
-
-        if request.is_timed {
-            self.speed = (request.scale, outcome.ran, request.asked);
+    #[inline]
+    pub fn settle(&mut self, request: Request, outcome: Outcome, max_owed: Ticks) -> Ticks {
+        let Request { asked, scale, paused, real_delta } = request;
+        // A frame that is paused, or has no length, says nothing about speed.
+        if !paused && !real_delta.is_zero() {
+            self.speed = (scale, outcome.ran, asked);
         }
         if outcome.ran > Ticks::ZERO {
             self.stalled_at = None;
-        } else if outcome.room > Ticks::ZERO && request.expects_a_tick {
+        } else if asked > Ticks::ZERO && outcome.room > Ticks::ZERO {
             self.stalled_at = Some(outcome.end);
         }
+
+        // What ran serves the frame's own ticks first.
+        if outcome.ran >= asked {
+            self.owed -= outcome.ran - asked;
+            return Ticks::ZERO;
+        }
+        // What was owed before stays owed, whatever the room or the limit.
+        let missed = (asked - outcome.ran).min(outcome.room - self.owed);
+        // Otherwise a second of warp would cost minutes of fast-forward.
+        let may_owe = if scale <= TimeScale::REAL_TIME { max_owed } else { Ticks::ZERO };
+        let deferred = missed.min(may_owe - self.owed);
+        self.owed += deferred;
         self.count_dropped(missed - deferred)
     }
 

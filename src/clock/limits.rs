@@ -16,13 +16,8 @@ pub(super) struct Limits {
 }
 
 impl Limits {
-    /// A frame above 1× adds nothing to what is owed, or a second of warp that the world cannot
-    /// keep up with would cost minutes of fast-forward.
-    pub fn may_owe(&self, scale: TimeScale) -> Ticks {
-        if scale <= TimeScale::REAL_TIME { self.max_owed } else { Ticks::ZERO }
-    }
-
     /// What a frame of `nanos` may do of the ticks that it `asked` for.
+    #[inline]
     pub fn plan(&self, asked: Ticks, nanos: u128, scale: TimeScale, rate: TickRate) -> FramePlan {
         if scale <= TimeScale::REAL_TIME {
             return FramePlan { wanted: asked.min(self.max_steps), budget: self.max_steps };
@@ -36,6 +31,7 @@ impl Limits {
     }
 }
 
+#[inline]
 fn rounded_up(billionths: u128) -> Ticks {
     let (whole, rest) = div_rem(billionths, BILLION);
     Ticks::new(saturating_u64(whole + u128::from(rest > 0)))

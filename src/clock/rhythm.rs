@@ -58,16 +58,20 @@ struct Beat {
 impl Beat {
     /// `None` unless `period` is about a whole number of ticks.
     fn of(period: i64, accumulator: &Accumulator, scale: TimeScale) -> Option<Self> {
-        let (period, tick) = (period as f64, accumulator.nanos_per_tick(scale));
-        let length = (period / tick + 0.5) as i64 as f64 * tick;
+        let ticks_per_nano = accumulator.ticks_per_nano(scale);
+        let ticks = period as f64 * ticks_per_nano;
+        let usual = (ticks + 0.5) as i64 as f64;
         // At high rates, the error of the period is more than a small part of a tick.
-        let is_whole = length > 0.0 && (period - length).abs() <= (tick / 8.0).max(period / 64.0);
-        let edge = length - accumulator.fraction() * tick;
-        // The bounds round inwards, with room for the error of the floats.
-        is_whole.then_some(Self {
-            length: length as i64,
-            shortest: (edge + 0.999_999) as i64,
-            longest: (edge + tick - 0.5) as i64,
+        let is_whole = usual >= 1.0 && (ticks - usual).abs() <= (ticks / 64.0).max(1.0 / 8.0);
+        is_whole.then(|| {
+            let tick = 1.0 / ticks_per_nano;
+            let edge = (usual - accumulator.fraction()) * tick;
+            // The bounds round inwards, with room for the error of the floats.
+            Self {
+                length: (usual * tick) as i64,
+                shortest: (edge + 0.999_999) as i64,
+                longest: (edge + tick - 0.5) as i64,
+            }
         })
     }
 }

@@ -21,18 +21,19 @@ impl Run {
 }
 
 /// Runs `plan`, which must not lead past `Tick::MAX`, for as long as `watch` allows.
+#[inline]
 pub(super) fn run<W: FixedStepper + ?Sized>(
     plan: FramePlan,
     game: &mut GameClock,
     world: &mut W,
-    mut watch: Option<WorkWatch<'_, impl TimeSource>>,
+    mut watch: Option<&mut WorkWatch<'_, impl TimeSource>>,
 ) -> Run {
     // Bare counts, because nothing here can saturate and this loop runs for every tick.
     let (mut left, mut stepped, mut halted) = (plan.wanted.get(), 0, false);
     while left > 0
         && stepped < plan.budget.get()
         && !halted
-        && watch.as_mut().is_none_or(WorkWatch::allows_a_step)
+        && watch.as_deref_mut().is_none_or(WorkWatch::allows_a_step)
         && world.is_ready(game.now().tick())
     {
         let coasted = offer_coast(world, game.now(), Ticks::new(left - 1));

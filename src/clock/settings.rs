@@ -17,6 +17,7 @@ impl Settings {
     }
 
     /// The ticks from `now` to the target of `pause_at`, or all if there is none.
+    #[inline]
     pub fn ticks_to_target(&self, now: Tick) -> Ticks {
         self.pause_at.map_or(Ticks::MAX, |target| now.until(target))
     }

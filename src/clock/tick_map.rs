@@ -30,7 +30,7 @@ impl<S: TimeSource> SimulationClock<S> {
         TickMap {
             settings: self.settings,
             reading: self.wall.reading(),
-            conditioned_to: self.wall.position().as_nanos() as i128
+            conditioned_to: self.wall.position_nanos() as i128
                 - i128::from(self.conditioner.lag_nanos()),
             slewing: self.conditioner.slewing(),
             held: self.rhythm.held_nanos().into(),

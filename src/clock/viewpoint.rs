@@ -23,6 +23,7 @@ impl Viewpoint {
     }
 
     /// The alpha to draw at, when the accumulator holds `fraction`.
+    #[inline]
     pub fn alpha(&self, now: Tick, fraction: f64) -> f64 {
         self.wait_at(now).map_or(fraction.min(JUST_UNDER_ONE), |wait| wait.alpha)
     }
@@ -32,6 +33,7 @@ impl Viewpoint {
     }
 
     /// The accumulator has wrapped, so the picture would go back if it followed before a tick ran.
+    #[inline]
     pub fn wait_for_a_tick(&mut self, now: Tick) {
         self.wait = self.wait_at(now).or(Some(Wait { tick: now, alpha: JUST_UNDER_ONE }));
     }
@@ -46,6 +48,7 @@ impl Viewpoint {
         self.wait = self.wait.filter(|wait| wait.tick >= from);
     }
 
+    #[inline]
     fn wait_at(&self, now: Tick) -> Option<Wait> {
         self.wait.filter(|wait| wait.tick == now)
     }

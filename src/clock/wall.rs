@@ -10,21 +10,21 @@ use crate::source::TimeSource;
 /// A frame's delta moves it, whether the clock measured that delta or an engine did.
 #[derive(Clone, Debug)]
 pub(super) struct WallCursor {
-    /// Where the next frame begins.
-    position: Duration,
+    /// Where the next frame begins, in nanoseconds.
+    position: u128,
     /// What the source read last. The next measurement is from here, and begins its frame here.
     reading: Duration,
     /// How far discarding has moved `position` since the last frame.
-    skipped: Duration,
+    skipped: u128,
 }
 
 impl WallCursor {
     pub fn at(now: Duration) -> Self {
-        Self { position: now, reading: now, skipped: Duration::ZERO }
+        Self { position: now.as_nanos(), reading: now, skipped: 0 }
     }
 
-    pub fn position(&self) -> Duration {
-        self.position
+    pub fn position_nanos(&self) -> u128 {
+        self.position.min(Duration::MAX.as_nanos())
     }
 
     pub fn reading(&self) -> Duration {
@@ -32,18 +32,21 @@ impl WallCursor {
     }
 
     /// The delta of a frame that ends `now`. It is zero if the source went back.
+    #[inline]
     pub fn measure(&mut self, now: Duration) -> Duration {
-        *self = Self { position: self.reading.min(now), ..Self::at(now) };
-        now - self.position
+        let start = self.reading.min(now);
+        *self = Self { reading: now, ..Self::at(start) };
+        now - start
     }
 
     /// Moves to the end of a frame.
+    #[inline]
     pub fn pass(&mut self, delta: Duration, source: &impl TimeSource) {
-        self.position = self.position.saturating_add(delta);
-        if !self.skipped.is_zero() {
+        self.position = self.position.saturating_add(delta.as_nanos());
+        if self.skipped > 0 {
             // An engine's own delta may or may not cover the time that was discarded. If it
             // does, the frame now seems to end in the future.
-            let overshoot = self.position.saturating_sub(source.now());
+            let overshoot = self.position.saturating_sub(source.now().as_nanos());
             self.position -= overshoot.min(mem::take(&mut self.skipped));
         }
     }
@@ -51,7 +54,7 @@ impl WallCursor {
     /// Lets go of all wall time before `now`.
     pub fn discard_until(&mut self, now: Duration) {
         // An engine that gives its own deltas may have a source that stands still.
-        let skip = now.saturating_sub(self.position);
+        let skip = now.as_nanos().saturating_sub(self.position);
         *self = Self { position: self.position + skip, reading: now, skipped: self.skipped + skip };
     }
 }

@@ -1,12 +1,13 @@
 use core::time::Duration;
 
+use super::window::Window;
+use crate::time::Slew;
+
 /// The most that the output may lead or trail the input, in nanoseconds like all times here. It is a
 /// microsecond short of 10 ms, so that the promise also holds for sums kept in floats.
 const MAX_LAG: i64 = 9_999_000;
 /// A frame this long is a stall and no noise, so it passes as it is.
 const STALL: Duration = Duration::from_millis(100);
-/// Frames in the recent estimate: enough to outvote a hitch, and under half a second at 30 Hz.
-const WINDOW: usize = 12;
 /// Frames in the steady estimate, about a second's worth.
 const STEADY_FRAMES: i64 = 64;
 /// The recent estimate wanders by less than one part in this many while the rate holds.
@@ -34,10 +35,9 @@ pub(crate) const REPAY_FRAMES: i64 = 128;
 #[derive(Clone, Debug, Default)]
 pub struct FrameSmoother {
     previous: Option<i64>,
-    /// Means of neighbouring frames, newest first. A late reading lengthens one frame and
-    /// shortens the next by as much, and the pair cancels that.
-    pairs: [i64; WINDOW],
-    pairs_held: usize,
+    /// Means of neighbouring frames. A late reading lengthens one frame and shortens the next by
+    /// as much, and the pair cancels that.
+    pairs: Window,
     steady: i64,
     steady_frames: i64,
     /// Taken in and not yet given out; negative when the output leads.
@@ -56,7 +56,8 @@ impl FrameSmoother {
             return raw;
         }
         let raw = i64::from(raw.subsec_nanos());
-        let recent = self.recent_estimate(raw);
+        self.pairs.push(((raw + self.previous.replace(raw).unwrap_or(raw)) / 2) as i32);
+        let recent = self.pairs.middle_mean().into();
         let wanted = self.steady_estimate(recent) + self.lag / REPAY_FRAMES;
         let available = self.lag + raw;
         let given = wanted.clamp(available - MAX_LAG, available + MAX_LAG).max(0);
@@ -64,25 +65,12 @@ impl FrameSmoother {
         Duration::from_nanos(given.unsigned_abs())
     }
 
-    /// The mean of the middle half of the window, which a hitch does not move.
-    fn recent_estimate(&mut self, raw: i64) -> i64 {
-        self.pairs.rotate_right(1);
-        self.pairs[0] = (raw + self.previous.replace(raw).unwrap_or(raw)) / 2;
-        self.pairs_held = WINDOW.min(self.pairs_held + 1);
-
-        let held = self.pairs_held;
-        let mut sorted = self.pairs;
-        sorted[..held].sort_unstable();
-        let trim = held.div_ceil(4).min((held - 1) / 2);
-        let middle = &sorted[trim..held - trim];
-        middle.iter().sum::<i64>() / middle.len() as i64
-    }
-
     /// A longer mean of the recent estimates, which starts again when the rate changes.
     fn steady_estimate(&mut self, recent: i64) -> i64 {
         let holds = (recent - self.steady).abs() <= recent / STEADY_WITHIN;
         self.steady_frames = if holds { STEADY_FRAMES.min(self.steady_frames + 1) } else { 1 };
-        self.steady += (recent - self.steady) / self.steady_frames;
+        // Frames are under 100 ms, and a 32-bit division is quicker.
+        self.steady += i64::from((recent - self.steady) as i32 / self.steady_frames as i32);
         self.steady
     }
 
@@ -107,7 +95,8 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    pub fn map(self, each: impl Fn(i64) -> i64) -> Self {
+    pub fn slewed(self, slew: Slew) -> Self {
+        let each = |nanos: i64| nanos * slew.millionths() as i64 / 1_000_000;
         Self { period: each(self.period), lag: each(self.lag), max_lag: each(self.max_lag) }
     }
 }

@@ -43,8 +43,11 @@ fn clock_at(scale: f64) -> SimulationClock<ManualSource> {
     clock
 }
 
-fn ours(name: &'static str, smoothing: bool, slew: f64) -> Contender<'static> {
-    let builder = ClockBuilder::new(TickRate::HZ_64).smoothing(smoothing);
+fn plain() -> ClockBuilder {
+    ClockBuilder::new(TickRate::HZ_64)
+}
+
+fn ours(name: &'static str, builder: ClockBuilder, slew: f64) -> Contender<'static> {
     let mut clock = builder.build(ManualSource::new()).expect("no limit is zero");
     clock.set_slew(Slew::from_f64(slew).expect("a valid slew"));
     contender(name, FRAMES, clock, |clock, ticks, delta| {
@@ -155,13 +158,18 @@ fn fed_bevy(count: usize, speed: f64) -> Contender<'static> {
 pub fn at_real_time() {
     // The float loops and smoothing may be one tick off.
     let race = |title| Race { title, turns: 100, rounds_per_turn: 5, tolerance: Some(1) };
-    let contenders = vec![ours("tickwarp", false, 1.0), fed_bevy(FRAMES, 1.0), game_loop(), bare()];
+    let contenders =
+        vec![ours("tickwarp", plain(), 1.0), fed_bevy(FRAMES, 1.0), game_loop(), bare()];
     race("A frame at 1×").run(contenders);
-    race("A frame with slew").run(vec![ours("tickwarp", false, 1.02), fed_bevy(FRAMES, 1.02)]);
-    race("A frame with smoothing").run(vec![ours("tickwarp", true, 1.0), fed_bevy(FRAMES, 1.0)]);
+    race("A frame with slew").run(vec![ours("tickwarp", plain(), 1.02), fed_bevy(FRAMES, 1.02)]);
+    race("A frame with smoothing")
+        .run(vec![ours("tickwarp", plain().smoothing(true), 1.0), fed_bevy(FRAMES, 1.0)]);
+    // Smoothing has more to do where it keeps a cadence. bevy_time runs as many ticks by its speed.
+    let in_step = ClockBuilder::new(TickRate::hz(144)).smoothing(true);
+    race("A frame with smoothing, at one tick a frame")
+        .run(vec![ours("tickwarp", in_step, 1.0), fed_bevy(FRAMES, 144.0 / 64.0)]);
 
     // These run as many ticks as real time gives them, so their counts differ.
-    let builder = ClockBuilder::new(TickRate::HZ_64);
     let reading = |name, builder: ClockBuilder| {
         let clock = builder.build(InstantSource::new()).expect("no limit is zero");
         contender(name, FRAMES, clock, |clock, ticks, _| {
@@ -170,8 +178,8 @@ pub fn at_real_time() {
         })
     };
     Race { tolerance: None, ..race("A frame that reads the real clock") }.run(vec![
-        reading("tickwarp with smoothing", builder.smoothing(true)),
-        reading("tickwarp", builder),
+        reading("tickwarp with smoothing", plain().smoothing(true)),
+        reading("tickwarp", plain()),
         bevy("bevy_time", FRAMES, 1.0, |real, _| real.update()),
     ]);
 }
@@ -179,7 +187,7 @@ pub fn at_real_time() {
 pub fn coasting() {
     let race = Race { title: "A coasting frame", turns: 100, rounds_per_turn: 5, tolerance: None };
     race.run(vec![
-        ours("at 1×", false, 1.0),
+        ours("at 1×", plain(), 1.0),
         ours_coasting("at 100,000×", FRAMES, 1e5),
         ours_coasting("at 10⁹×", FRAMES, 1e9),
     ]);
