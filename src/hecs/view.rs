@@ -49,11 +49,15 @@ impl<R: fmt::Debug> fmt::Debug for WorldView<R> {
     }
 }
 
-/// A hecs query with no `&mut` in it. It is implemented for all such, and for nothing else.
+/// A hecs query with no `&mut` in it: `&T`, and tuples, options and filters of such.
+///
+/// A `#[derive(Query)]` type is not one even if it only reads, because hecs's derive does not
+/// record that. Use a tuple of its fields.
 #[diagnostic::on_unimplemented(
-    message = "presentation cannot run the query `{Self}`, because it could write to the world",
+    message = "presentation cannot run the query `{Self}`, because hecs does not mark it as read-only",
     label = "not a read-only query",
-    note = "query `&T` in place of `&mut T`, and change state in a system"
+    note = "query `&T` in place of `&mut T`, and change state in a system",
+    note = "hecs never marks a `#[derive(Query)]` type, even one that only reads: use a tuple of its fields"
 )]
 pub trait ReadOnlyQuery: Query + sealed::Sealed {}
 
