@@ -8,7 +8,7 @@ use super::{FramePlan, FrameReport, SimulationClock};
 use crate::pacing::WorkWatch;
 use crate::sim::FixedStepper;
 use crate::source::TimeSource;
-use crate::time::{Tick, Ticks};
+use crate::time::{Tick, Ticks, TimeScale};
 
 /// A frame that is planned and not yet settled.
 #[derive(Clone, Copy, Debug)]
@@ -211,8 +211,12 @@ impl<S: TimeSource> SimulationClock<S> {
             None => delta.nanos,
         };
         let asked = self.accumulator.add(nanos, scale);
-        let plan = self.limits.plan(asked, nanos, scale, self.rate());
-        let owed = if self.settings.is_running() { self.ledger.owed() } else { Ticks::ZERO };
+        let mut plan = self.limits.plan(asked, nanos, scale, self.rate());
+        if paused {
+            plan = FramePlan::default();
+        } else if self.ledger.owed() > Ticks::ZERO && scale > TimeScale::ZERO {
+            plan.wanted += self.ledger.owed();
+        }
 
         if asked > Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(start);
@@ -226,8 +230,7 @@ impl<S: TimeSource> SimulationClock<S> {
             arrived: false,
         };
         self.open = Some(frame);
-        let wanted = (plan.wanted + owed).min(self.ticks_to_a_stop());
-        (frame, FramePlan { wanted, budget: if paused { Ticks::ZERO } else { plan.budget } })
+        (frame, FramePlan { wanted: plan.wanted.min(self.ticks_to_a_stop()), ..plan })
     }
 
     /// If that frame reached the target of `pause_at`, the next one is the one to report it.

@@ -42,7 +42,7 @@ impl WallCursor {
     /// Moves to the end of a frame.
     #[inline]
     pub fn pass(&mut self, delta: Duration, source: &impl TimeSource) {
-        self.position = self.position.saturating_add(delta.as_nanos());
+        self.position = self.position.wrapping_add(delta.as_nanos());
         if self.skipped > 0 {
             // An engine's own delta may or may not cover the time that was discarded. If it
             // does, the frame now seems to end in the future.

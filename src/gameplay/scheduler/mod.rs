@@ -150,6 +150,8 @@ impl<E> Scheduler<E> {
         if is_one_shot { Some(id.0) } else { self.repeats.place_of(id) }
     }
 
+    // Out of line, so that a tick with nothing due stays a comparison.
+    #[inline(never)]
     fn fire_first(&mut self) -> Option<E> {
         let (Place { due, .. }, timer) = self.agenda.pop()?;
         let Some(index) = timer.repeat else { return Some(self.end(timer)) };
