@@ -17,13 +17,15 @@
 //! assert_eq!(x.sample(clock.render_time()), 3.5);
 //! ```
 //!
+//! The [`prelude`] has the names that most programs need.
+//!
 //! | To | See |
 //! |---|---|
 //! | run a frame, pause, warp, save | [`SimulationClock`], [`ClockBuilder`] |
 //! | plug in an engine | [`TimeSource`], [`FixedStepper`], [`Presentation`] |
-//! | draw between ticks | [`Interpolated`], [`PresentationInstant`] |
-//! | time gameplay | [`Cooldown`], [`Interval`], [`Scheduler`], [`GameTime`], [`GameClock`] |
-//! | take input, and replay it | [`InputQueue`], [`Recorder`], [`Replay`] |
+//! | draw between ticks | [`present`] |
+//! | time gameplay | [`gameplay`], [`GameClock`] |
+//! | take input, and replay it | [`input`], [`replay`] |
 //! | find a desync | [`testing`] |
 //!
 //! # Features

@@ -67,7 +67,9 @@ impl ClockBuilder {
         self
     }
 
-    /// The most of a frame's wall time that counts above 1×.
+    /// Above 1×, a longer frame covers only the ticks of this much wall time, or its budget of
+    /// steps if that is more. The budget is at most `max_steps × scale`, so a short setting
+    /// matters less at a low scale.
     ///
     /// The default is 100 ms, so that a stall under warp does not jump the world years ahead.
     pub fn max_warp_frame(mut self, max_warp_frame: Duration) -> Self {
@@ -75,7 +77,9 @@ impl ClockBuilder {
         self
     }
 
-    /// The step ceiling: the most steps in a wall second above 1×. `u64::MAX` lifts it.
+    /// The step ceiling above 1×, in steps for each second of a frame's length. `u64::MAX` lifts
+    /// it. A frame may always run [`max_steps`](Self::max_steps), so a ceiling below `max_steps`
+    /// times the frame rate is not reached.
     ///
     /// The default is 122,880, which is 1,920× at 64 Hz, or twice the tick rate where that is
     /// more. It is a rate because a count per frame would turn frame-time noise into speed noise.
@@ -96,9 +100,10 @@ impl ClockBuilder {
     /// [`advance_by`](SimulationClock::advance_by) may spend stepping. There is none by default.
     ///
     /// It is measured on the clock's source, so that must be real time, with `advance_by` too.
-    /// At least one step runs, and what does not fit is dropped. The source is read after about
-    /// every 64 µs of work, so a frame overruns by at most that or one step. If steps suddenly
-    /// turn dear, it is noticed within 1,024 of them.
+    /// At least one step runs, and what does not fit is dropped or owed. The source is read after
+    /// about every 64 µs of work, so on a fine source a frame overruns by at most that or one step.
+    /// If steps suddenly become expensive, it is noticed within 1,024 of them. On a coarse source,
+    /// a frame can overrun by the source's resolution and 1,024 steps.
     pub fn work_budget(mut self, per_frame: Duration) -> Self {
         self.limits.work_budget = Some(per_frame);
         self

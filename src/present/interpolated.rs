@@ -10,6 +10,9 @@ use crate::time::{SimTime, Tick, Ticks};
 /// [`PresentationInstant`]. It remembers the tick in which it changed, so there is no copy pass,
 /// and a value at rest costs nothing.
 ///
+/// It knows its last move only by tick number. So [`teleport`](Self::teleport) a value that
+/// outlives a reset, a load or a rollback, or that move is drawn again when the tick comes round.
+///
 /// `Clone` keeps the history. Equality, hashing and serde cover the current value alone.
 ///
 /// ```

@@ -170,7 +170,7 @@ impl<'de> Deserialize<'de> for TimeScale {
 /// change, because users' digests are hashes of the binary one. The error type is all that a
 /// buffer keeps of its format.
 fn is_from_binary<E>() -> bool {
-    let crates = ["rmp", "msgpack", "messagepack", "cbor", "ciborium", "flexbuffers", "pot::"];
+    let crates = ["rmp", "msgpack", "messagepack", "cbor", "ciborium"];
     crates.iter().any(|name| type_name::<E>().contains(name))
 }
 

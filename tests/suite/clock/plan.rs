@@ -195,3 +195,15 @@ fn what_the_accumulator_holds_does_not_move_the_limits() {
     clock.set_time_scale(scale(1e5));
     assert_eq!(clock.plan(ms(1000)).wanted.get(), 100_000);
 }
+
+#[test]
+fn a_low_step_ceiling_or_warp_frame_gives_way_to_the_stall_guard() {
+    let builder = ClockBuilder::new(hz(60));
+    let plan = |builder: ClockBuilder, delta| {
+        let mut clock = builder.build(ManualSource::new()).unwrap();
+        clock.set_time_scale(scale(10.0));
+        clock.plan(delta)
+    };
+    assert_eq!(plan(builder.max_step_rate(200), ms(7)).budget.get(), 8);
+    assert_eq!(plan(builder.max_warp_frame(ms(10)), ms(1000)).wanted.get(), 80);
+}

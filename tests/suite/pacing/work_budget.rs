@@ -73,3 +73,15 @@ fn the_other_limits_hold_under_a_budget() {
     assert_eq!(counts(clock.clone().advance_by(delta, &mut ReadyBelow(7))), [7, 0, 99_993]);
     assert_eq!(counts(clock.advance_by(delta, &mut halting_at(2))), [3, 0, 0]);
 }
+
+#[rstest]
+fn a_coarse_source_overruns_by_its_resolution_and_a_stride(#[values(1, 25, 300)] micros: u64) {
+    let (work, cost, resolution) =
+        (Cell::new(Duration::ZERO), Duration::from_micros(micros), ms(16));
+    let source = source_fn(|| resolution * (work.get().as_millis() as u32 / 16));
+    let builder = ClockBuilder::new(hz(64)).max_step_rate(u64::MAX).work_budget(ms(8));
+    let mut clock = builder.build(source).unwrap();
+    clock.set_time_scale(scale(1e5));
+    clock.advance_by(ms(16), &mut step_fn(|_| work.set(work.get() + cost)));
+    assert!((resolution..ms(8) + resolution + cost * 1024).contains(&work.get()));
+}

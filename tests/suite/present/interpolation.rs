@@ -91,3 +91,12 @@ fn glam_vectors_slide_and_quaternions_turn_the_short_way() {
             .abs_diff_eq(DQuat::from_rotation_x(0.5), 1e-12)
     );
 }
+
+#[test]
+fn a_teleport_forgets_the_move_of_an_earlier_timeline() {
+    let mut x = Interpolated::new(0.0);
+    x.set(at(2), 10.0);
+    assert_eq!(x.sample(instant(2, 0.5)), 5.0);
+    x.teleport(*x.get(at(0)));
+    assert_eq!(x.sample(instant(2, 0.5)), 10.0);
+}
