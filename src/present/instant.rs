@@ -2,7 +2,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::time::Duration;
 
-use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, Ticks, with_unit};
+use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks, with_unit};
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
 ///
@@ -61,6 +61,34 @@ impl PresentationInstant {
         self.secs_since(passed) - passed.rate().secs_in(fraction)
     }
 
+    /// Whether the picture has got to `time`, which may be of any rate.
+    ///
+    /// A step makes the state of the next tick. So what it did is to be shown once the picture has
+    /// reached `step.now() + Ticks::ONE`.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(10));
+    /// clock.advance_by(Duration::from_millis(350), &mut step_fn(|_| {}));
+    /// assert!(!clock.render_time().has_reached(clock.time()));
+    /// assert!(clock.render_time().has_reached(clock.time() - Ticks::ONE));
+    /// ```
+    #[inline]
+    pub fn has_reached(self, time: SimTime) -> bool {
+        self.position(time.rate()).0 >= time.tick()
+    }
+
+    /// The instant `ticks` earlier, and never before tick 0.
+    ///
+    /// It is for a [`History`](super::History) or a [`CueReader`](super::CueReader). An
+    /// [`Interpolated`](super::Interpolated) remembers only its last tick.
+    #[must_use]
+    pub fn delayed(self, ticks: Ticks) -> Self {
+        Self::behind(self.reached - ticks, self.alpha, Tick::ZERO)
+    }
+
     /// Where a pulse that repeats every `period` is: from 0 to below 1, as an `f32` too.
     ///
     /// It is as smooth after a month of warp as in the first second. A zero period gives 0.
@@ -105,6 +133,17 @@ impl PresentationInstant {
     pub(super) fn ticks_since(self, tick: Tick) -> f64 {
         let (passed, fraction) = self.split();
         tick.until(passed.tick()).get() as f64 - passed.tick().until(tick).get() as f64 + fraction
+    }
+
+    /// The last tick of `rate` that has passed, and the fraction of such a tick since.
+    #[inline]
+    pub(super) fn position(self, rate: TickRate) -> (Tick, f64) {
+        let (passed, fraction) = self.split();
+        if rate == passed.rate() {
+            (passed.tick(), fraction)
+        } else {
+            passed.position_at(fraction, rate)
+        }
     }
 
     /// The last tick passed, and the fraction of a tick since, which is below 1.

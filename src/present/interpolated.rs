@@ -92,11 +92,31 @@ impl<T> Interpolated<T> {
     where
         T: Interpolate + Clone,
     {
-        if self.reached == at.reached() && at.alpha() < 1.0 {
+        if self.is_moving(at) {
             self.previous.interpolate(&self.current, at.alpha())
         } else {
             self.current.clone()
         }
+    }
+
+    /// The value to draw, for one that has nothing in between, such as a flag or an animation.
+    /// It is the old value until the picture reaches the new one.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(10));
+    /// let mut pose = Interpolated::new("falling");
+    /// clock.advance_by(Duration::from_millis(150), &mut step_fn(|step| pose.set(step.now(), "landed")));
+    /// assert_eq!(*pose.sample_discrete(clock.render_time()), "falling");
+    /// ```
+    pub fn sample_discrete(&self, at: PresentationInstant) -> &T {
+        if self.is_moving(at) { &self.previous } else { &self.current }
+    }
+
+    fn is_moving(&self, at: PresentationInstant) -> bool {
+        self.reached == at.reached() && at.alpha() < 1.0
     }
 }
 

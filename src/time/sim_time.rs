@@ -70,6 +70,16 @@ impl SimTime {
         Tick::new(saturating_u64(self.cross(one).div_ceil(one.cross(self))))
     }
 
+    /// The point `fraction` of a tick after this time, as whole ticks of `rate` and a fraction.
+    pub(crate) fn position_at(self, fraction: f64, rate: TickRate) -> (Tick, f64) {
+        let theirs = Self::new(Tick::new(1), rate);
+        let (their_tick, own_tick) =
+            (theirs.cross(self), Self::new(Tick::new(1), self.rate).cross(theirs));
+        let (whole, rest) = (self.cross(theirs) / their_tick, self.cross(theirs) % their_tick);
+        let more = (rest as f64 + fraction * own_tick as f64) / their_tick as f64;
+        (Tick::new(saturating_u64(whole)) + Ticks::new(more as u64), more % 1.0)
+    }
+
     /// Seconds since `earlier`, negative if that is later.
     ///
     /// It subtracts in integers first, so it is as fine after years of warp as at the start.

@@ -100,3 +100,22 @@ fn a_teleport_forgets_the_move_of_an_earlier_timeline() {
     x.teleport(*x.get(at(0)));
     assert_eq!(x.sample(instant(2, 0.5)), 10.0);
 }
+
+#[test]
+fn a_flag_changes_when_the_motion_that_caused_it_is_shown() {
+    let (mut clock, mut height, mut landed) =
+        (clock(10), Interpolated::new(30.0), Interpolated::new(false));
+    for _ in 0..60 {
+        clock.advance_by(
+            ms(10),
+            &mut step_fn(|step| {
+                let now = step.now();
+                height.set(now, f64::max(height.get(now) - 10.0, 0.0));
+                landed.set(now, *height.get(now) == 0.0);
+            }),
+        );
+        let at = clock.render_time();
+        assert_eq!(*landed.sample_discrete(at), height.sample(at) == 0.0);
+    }
+    assert!(landed.sample_discrete(clock.render_time()));
+}

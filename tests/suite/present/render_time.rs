@@ -150,3 +150,24 @@ fn a_single_step_while_paused_is_seen() {
         assert_eq!(x.sample(clock.render_time()), expected);
     }
 }
+
+#[rstest]
+fn a_time_of_any_rate_is_reached_exactly(#[values(0, 60 << 50)] base: u64) {
+    let shown =
+        [(5, 0.0), (5, 0.999), (5, 1.0), (6, 0.0)].map(|(tick, alpha)| instant(base + tick, alpha));
+    for time in [at(base + 6), SimTime::new(Tick::new(base / 6 + 1), hz(10))] {
+        assert_eq!(shown.map(|at| at.has_reached(time)), [false, false, true, true]);
+    }
+    let between = SimTime::new(Tick::new(4 * base + 21), hz(240));
+    assert_eq!(
+        [0.24, 0.25].map(|alpha| instant(base + 5, alpha).has_reached(between)),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_delayed_instant_stops_at_tick_zero() {
+    let delayed = |ticks| instant(5, 0.5).delayed(Ticks::new(ticks));
+    assert_eq!([2, 5].map(delayed), [instant(3, 0.5), instant(0, 0.5)]);
+    assert_eq!([6, u64::MAX].map(delayed), [instant(0, 0.0); 2]);
+}
