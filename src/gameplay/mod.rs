@@ -10,6 +10,7 @@
 //! | something that happens once in every so long | [`Interval`] |
 //! | many events, once or repeating, that can be cancelled | [`Scheduler`] |
 //! | slow motion and hit-stop | [`GameTime`] |
+//! | things that appear and vanish | [`Lifetime`] |
 //!
 //! What is due at tick T happens in the step whose [`tick`](crate::Step::tick) is T.
 //!
@@ -27,11 +28,13 @@
 mod cooldown;
 mod game_time;
 mod interval;
+mod lifetime;
 mod scheduler;
 mod span;
 
 pub use cooldown::Cooldown;
 pub use game_time::GameTime;
 pub use interval::Interval;
+pub use lifetime::Lifetime;
 pub use scheduler::{Scheduler, TimerId};
 use span::{progress, remaining};

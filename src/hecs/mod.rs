@@ -26,6 +26,7 @@
 //! ```
 
 mod components;
+mod lifetimes;
 mod order;
 mod save;
 mod stepper;
@@ -34,6 +35,7 @@ mod view;
 #[doc(hidden)]
 pub use components::__private;
 pub use components::SavedComponent;
+pub use lifetimes::{despawn_ended, ticks_until_despawn};
 pub use order::sorted;
 pub use save::WorldSave;
 pub use stepper::HecsStepper;

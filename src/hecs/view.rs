@@ -3,6 +3,8 @@ use core::fmt;
 use ::hecs::{Component, ComponentError, Entity, Query, QueryBorrow, QueryShared, Ref, World};
 
 use super::order::by_entity;
+use crate::gameplay::Lifetime;
+use crate::present::PresentationInstant;
 
 /// A world and its resources as presentation sees them, with no way to write.
 ///
@@ -30,6 +32,20 @@ impl<R> WorldView<R> {
     /// A query that only reads, in hecs's own order.
     pub fn query<Q: ReadOnlyQuery>(&self) -> QueryBorrow<'_, Q> {
         self.world.query()
+    }
+
+    /// Visits the results of a query that are to be drawn at `at`, in hecs's own order. Those are
+    /// the entities whose [`Lifetime`] is visible, and those that have none.
+    pub fn for_each_visible<Q: ReadOnlyQuery>(
+        &self,
+        at: PresentationInstant,
+        mut visit: impl FnMut(Entity, Q::Item<'_>),
+    ) {
+        for (entity, life, item) in &mut self.world.query::<(Entity, Option<&Lifetime>, Q)>() {
+            if life.is_none_or(|life| life.is_visible(at)) {
+                visit(entity, item);
+            }
+        }
     }
 
     /// Visits the results of a query in order of [`Entity`], as [`sorted`](super::sorted) does.

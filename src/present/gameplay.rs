@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::PresentationInstant;
-use crate::gameplay::{Cooldown, GameTime, Interval};
+use crate::gameplay::{Cooldown, GameTime, Interval, Lifetime};
 use crate::time::{BILLION, Tick, Ticks};
 
 impl Cooldown {
@@ -17,6 +17,13 @@ impl Interval {
     /// [`progress`](Self::progress) between ticks, for a smooth bar.
     pub fn progress_at(&self, at: PresentationInstant) -> f64 {
         self.progress_by(|start| at.ticks_since(start))
+    }
+}
+
+impl Lifetime {
+    /// Whether to draw it: from when the picture reaches its birth until it reaches its end.
+    pub fn is_visible(&self, at: PresentationInstant) -> bool {
+        self.is_shown(|time| at.has_reached(time))
     }
 }
 

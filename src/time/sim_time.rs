@@ -66,6 +66,9 @@ impl SimTime {
 
     /// The first tick of `rate` that is not before this time.
     pub(crate) fn tick_at(self, rate: TickRate) -> Tick {
+        if rate == self.rate {
+            return self.tick;
+        }
         let one = Self::new(Tick::new(1), rate);
         Tick::new(saturating_u64(self.cross(one).div_ceil(one.cross(self))))
     }

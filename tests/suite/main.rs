@@ -22,6 +22,7 @@ mod gameplay {
 
 mod present {
     mod interpolation;
+    mod lifetimes;
     mod render_time;
 }
 
@@ -52,6 +53,7 @@ mod replay {
 
 #[cfg(feature = "hecs")]
 mod hecs {
+    mod lifetimes;
     mod world;
 }
 

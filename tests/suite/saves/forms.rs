@@ -202,3 +202,10 @@ fn toml_takes_an_empty_struct_where_it_refuses_a_unit() {
     let text = written(super::readers::Marker {}).unwrap();
     assert_eq!(toml::from_str::<Scheduler<super::readers::Marker>>(&text).unwrap().len(), 1);
 }
+
+#[test]
+fn an_invalid_lifetime_is_refused() {
+    let mut life = gameplay::Lifetime::new(at(5));
+    life.end(at(9));
+    assert_refused(&life, "/until/tick", json!(2), "ends before it begins");
+}

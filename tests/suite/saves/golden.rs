@@ -90,6 +90,8 @@ fn every_saved_type_matches_its_golden_files() {
     timers.schedule_every(Tick::new(2), Ticks::new(10), 'r').unwrap();
     let id = timers.schedule_at(Tick::new(5), 'o');
     timers.pop_due(Tick::new(2));
+    let mut lifetime = gameplay::Lifetime::new(at(3));
+    lifetime.end(at(8));
 
     let checked = BTreeSet::from([
         check("tick", Tick::new(300)),
@@ -103,6 +105,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("clock-save-v1", clock.save()),
         check("cooldown", cooldown),
         check("interval", Interval::new(at(5), Ticks::new(300)).unwrap()),
+        check("lifetime", lifetime),
         check("game-time", time),
         check("timer-id", id),
         check("scheduler-v1", timers),

@@ -49,6 +49,11 @@ pub const READERS: &[(&str, Reader)] = &[
         })
     }),
     ("game-time", |f, b| read(f, b, use_game_time)),
+    ("lifetime", |f, b| {
+        read(f, b, |life: gameplay::Lifetime| {
+            (life.is_visible(use_scale(TimeScale::MAX)), times().map(|now| life.is_removable(now)))
+        })
+    }),
     ("timer-id", |f, b| read(f, b, |id| Scheduler::<()>::new().cancel(id))),
     ("scheduler-v1", |f, b| read(f, b, use_scheduler)),
     ("interpolated", |f, b| read(f, b, |value: Interpolated<[i32; 2]>| *value.get(at(0)))),
