@@ -29,6 +29,8 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod cue_reader;
+mod cues;
 mod gameplay;
 #[cfg(feature = "glam")]
 mod glam;
@@ -37,6 +39,8 @@ mod interpolate;
 mod interpolated;
 mod presentation;
 
+pub use cue_reader::CueReader;
+pub use cues::Cues;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;
 pub use interpolated::Interpolated;

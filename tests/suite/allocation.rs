@@ -80,3 +80,26 @@ fn a_steady_scheduler_allocates_nothing(#[values(1, 10, 100, 1000)] pending: u64
     play(0..1000);
     assert_eq!(allocation_counter::measure(|| play(1000..6000)).count_total, 0);
 }
+
+#[test]
+fn cues_stay_within_their_bound_at_full_warp() {
+    let (mut clock, mut cues, mut reader) =
+        (warped(1000, 1e5), present::Cues::new(), present::CueReader::new());
+    let (mut raised, mut given) = (0, 0);
+    let mut play = |frames| {
+        for _ in 0..frames {
+            clock.advance_by(
+                ms(50),
+                &mut step_fn(|step| {
+                    cues.raise(step.now(), step.tick());
+                    raised += 1;
+                }),
+            );
+            given += reader.read(&cues, clock.render_time()).count() as u64;
+        }
+    };
+    let heap = allocation_counter::measure(|| play(2));
+    assert!(heap.bytes_current <= 3 * 4096 * 32, "{} bytes", heap.bytes_current);
+    assert_eq!(allocation_counter::measure(|| play(3)).count_total, 0);
+    assert!(reader.missed() > 0 && given + reader.missed() == raised - 1);
+}

@@ -21,9 +21,11 @@ mod gameplay {
 }
 
 mod present {
+    mod cues;
     mod interpolation;
     mod lifetimes;
     mod render_time;
+    mod whole_picture;
 }
 
 mod pacing {

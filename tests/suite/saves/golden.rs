@@ -110,6 +110,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("timer-id", id),
         check("scheduler-v1", timers),
         check("interpolated", Interpolated::new([3, -4])),
+        check("cues", present::Cues::<()>::with_limits(ms(1500), 64)),
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),

@@ -57,6 +57,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("timer-id", |f, b| read(f, b, |id| Scheduler::<()>::new().cancel(id))),
     ("scheduler-v1", |f, b| read(f, b, use_scheduler)),
     ("interpolated", |f, b| read(f, b, |value: Interpolated<[i32; 2]>| *value.get(at(0)))),
+    ("cues", |f, b| read(f, b, use_cues)),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
     ("recording-v2", |f, b| read(f, b, use_recording)),
@@ -155,4 +156,9 @@ fn use_world_save(save: WorldSave<Part>) {
     let mut world = save.into_world();
     world.spawn((1_u32,));
     WorldSave::<Part>::capture(&world).unwrap();
+}
+
+fn use_cues(mut cues: present::Cues<()>) -> usize {
+    times().into_iter().for_each(|now| cues.raise(now, ()));
+    present::CueReader::new().read(&cues, use_scale(TimeScale::MAX)).count()
 }

@@ -1,0 +1,156 @@
+use alloc::collections::VecDeque;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::sync::atomic::{AtomicUsize, Ordering};
+use core::time::Duration;
+
+use crate::time::{SimTime, Ticks};
+
+/// Things that a step wants seen or heard once: sounds, particles, rumble.
+///
+/// A sound that is played in a step comes a tick before the picture shows its cause, and comes
+/// again after a rollback. So keep a `Cues` in the world and [`raise`](Self::raise) cues there. A
+/// [`CueReader`](super::CueReader) gives each one when the picture gets to it.
+///
+/// Cues are not game state. `Clone` keeps them, but all `Cues` are equal and hash alike, and a save
+/// holds only the limits. Use a new one for a new game.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::prelude::*;
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(10));
+/// let (mut sounds, mut speaker) = (Cues::new(), CueReader::new());
+///
+/// clock.advance_by(Duration::from_millis(150), &mut step_fn(|step| sounds.raise(step.now(), "bang")));
+/// assert_eq!(speaker.read(&sounds, clock.render_time()).next(), None);
+///
+/// clock.advance_by(Duration::from_millis(50), &mut step_fn(|_| {}));
+/// assert_eq!(speaker.read(&sounds, clock.render_time()).next(), Some("bang"));
+/// ```
+#[derive(Clone)]
+pub struct Cues<E> {
+    /// In order of time, and then of raising.
+    pub(super) kept: VecDeque<Cue<E>>,
+    /// How many have left the front of `kept`. With these, each cue has a position in the run.
+    pub(super) forgotten: u64,
+    pub(super) limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Cues"))]
+pub(super) struct Limits {
+    pub max_age: Duration,
+    pub max_count: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Cue<E> {
+    pub identity: Identity,
+    /// When the picture shows the step that raised it.
+    pub time: SimTime,
+    pub value: E,
+}
+
+/// Tells a cue and its clones from any other, so that a reader sees at a glance where a rollback
+/// began. No state can depend on it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Identity(usize);
+
+impl Identity {
+    fn new() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        #[cfg(target_has_atomic = "ptr")]
+        return Self(NEXT.fetch_add(1, Ordering::Relaxed));
+        #[cfg(not(target_has_atomic = "ptr"))]
+        {
+            let number = NEXT.load(Ordering::Relaxed);
+            NEXT.store(number.wrapping_add(1), Ordering::Relaxed);
+            Self(number)
+        }
+    }
+}
+
+impl<E> Cues<E> {
+    /// Keeps cues for 10 s of simulation time, and at most 4,096. That covers a frame of 60 fps at
+    /// 600×, and any rollback.
+    pub const fn new() -> Self {
+        Self::with_limits(Duration::from_secs(10), 4096)
+    }
+
+    /// Keeps cues for `max_age` of simulation time, and at most the latest `max_count`. A reader
+    /// counts the others as [missed](super::CueReader::missed). With a count of zero that is all.
+    pub const fn with_limits(max_age: Duration, max_count: u32) -> Self {
+        Self { kept: VecDeque::new(), forgotten: 0, limits: Limits { max_age, max_count } }
+    }
+
+    /// Adds a cue in the step whose time is `now`, which may be of any rate.
+    pub fn raise(&mut self, now: SimTime, cue: E) {
+        let Limits { max_age, max_count } = self.limits;
+        while self.kept.front().is_some_and(|oldest| {
+            self.kept.len() >= max_count as usize
+                || now.secs_since(oldest.time) > max_age.as_secs_f64()
+        }) {
+            self.kept.pop_front();
+            self.forgotten += 1;
+        }
+        if max_count == 0 {
+            self.forgotten += 1;
+            return;
+        }
+        // Only a cue from a slower system can be later.
+        let time = now + Ticks::ONE;
+        let later =
+            self.kept.iter().rev().take_while(|cue| cue.time.secs_since(time) > 0.0).count();
+        self.kept
+            .insert(self.kept.len() - later, Cue { identity: Identity::new(), time, value: cue });
+    }
+
+    pub(super) fn at_position(&self, position: u64) -> Option<&Cue<E>> {
+        self.kept.get(position.checked_sub(self.forgotten)?.try_into().ok()?)
+    }
+}
+
+impl<E> Default for Cues<E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<E> PartialEq for Cues<E> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<E> Eq for Cues<E> {}
+
+impl<E> Hash for Cues<E> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<E: fmt::Debug> fmt::Debug for Cues<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.kept).finish()
+    }
+}
+
+impl<E: fmt::Debug> fmt::Debug for Cue<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} at {}", self.value, self.time)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<E> serde::Serialize for Cues<E> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.limits.serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, E> serde::Deserialize<'de> for Cues<E> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { limits: Limits::deserialize(deserializer)?, ..Self::new() })
+    }
+}
