@@ -55,6 +55,7 @@ pub mod present;
 pub mod replay;
 mod sim;
 mod source;
+pub mod sync;
 pub mod testing;
 mod time;
 

@@ -126,7 +126,7 @@ impl<E> InputQueue<E> {
             // The source went back, so these times would only come round much later.
             self.waiting.iter_mut().for_each(|waiting| waiting.happened = None);
         }
-        let mut earliest = Moment::within(clock.tick(), 0);
+        let mut earliest = Moment::from(clock.tick());
         for waiting in &mut self.waiting {
             earliest = earliest.max(waiting.locate(&map, clock.tick()).unwrap_or_default());
             waiting.place = Some(earliest);

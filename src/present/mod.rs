@@ -34,6 +34,7 @@ mod cues;
 mod gameplay;
 #[cfg(feature = "glam")]
 mod glam;
+mod history;
 mod instant;
 mod interpolate;
 mod interpolated;
@@ -41,6 +42,7 @@ mod presentation;
 
 pub use cue_reader::CueReader;
 pub use cues::Cues;
+pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;
 pub use interpolated::Interpolated;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Error;
-use crate::time::{BILLION, Ticks};
+use crate::time::Ticks;
+pub(crate) use crate::time::saved::billionths;
 
 /// The first field of a saved form. It refuses a later version before the rest is misread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,12 +48,4 @@ pub(crate) fn counter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64,
 
 pub(crate) fn period<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Ticks, D::Error> {
     Ticks::deserialize(deserializer)?.checked_period().map_err(de::Error::custom)
-}
-
-/// A fraction of a tick.
-pub(crate) fn billionths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let billionths = u32::deserialize(deserializer)?;
-    require(u64::from(billionths) < BILLION, "`billionths` is a whole tick or more")
-        .map_err(de::Error::custom)?;
-    Ok(billionths)
 }

@@ -1,7 +1,7 @@
 use alloc::boxed::Box;
 
 use super::Step;
-use crate::time::{BILLION, JUST_UNDER_ONE, Tick};
+use crate::time::{Moment, Tick};
 
 /// An event as the simulation sees it: with its tick and its fraction of that tick, and no wall
 /// time.
@@ -41,7 +41,7 @@ impl<E> Input<E> {
 
     /// How far into that tick it happened: from 0 to below 1, as an `f32` too.
     pub fn fraction(&self) -> f64 {
-        (f64::from(self.billionths) / BILLION as f64).min(JUST_UNDER_ONE)
+        Moment::within(self.tick, self.billionths).fraction()
     }
 
     /// What happened.

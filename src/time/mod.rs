@@ -15,7 +15,7 @@ use core::time::Duration;
 
 use display::pad;
 pub(crate) use display::with_unit;
-pub(crate) use moment::Moment;
+pub use moment::Moment;
 pub use rate::TickRate;
 pub use scale::TimeScale;
 pub use sim_time::SimTime;

@@ -12,7 +12,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{SimTime, Slew, Tick, TickRate, TimeScale, UniqueStamp};
+use super::{BILLION, SimTime, Slew, Tick, TickRate, TimeScale, UniqueStamp};
 use crate::Error;
 
 /// A value that is saved as a string in text formats, and as a tuple in binary ones.
@@ -213,4 +213,15 @@ impl<'de> Deserialize<'de> for Slew {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::from_f64(f64::deserialize(deserializer)?).map_err(de::Error::custom)
     }
+}
+
+/// A fraction of a tick.
+pub(crate) fn billionths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let billionths = u32::deserialize(deserializer)?;
+    if u64::from(billionths) >= BILLION {
+        return Err(de::Error::custom(Error::SaveInvalid {
+            cause: "`billionths` is a whole tick or more",
+        }));
+    }
+    Ok(billionths)
 }

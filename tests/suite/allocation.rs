@@ -103,3 +103,16 @@ fn cues_stay_within_their_bound_at_full_warp() {
     assert_eq!(allocation_counter::measure(|| play(3)).count_total, 0);
     assert!(reader.missed() > 0 && given + reader.missed() == raised - 1);
 }
+
+#[test]
+fn a_full_history_allocates_nothing() {
+    let mut history = present::History::new(16);
+    let mut play = |ticks: std::ops::Range<u64>| {
+        for tick in ticks {
+            history.record(at(tick ^ 1), tick as f64);
+            assert!(history.value_at(Tick::new(tick).into()).is_some());
+        }
+    };
+    play(0..16);
+    assert_eq!(allocation_counter::measure(|| play(16..1000)).count_total, 0);
+}

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each of the later folders may import all that come before it.
-const LAYERS: [&str; 9] =
-    ["time", "source", "sim", "gameplay", "present", "pacing", "clock", "input", "replay"];
+const LAYERS: [&str; 10] =
+    ["time", "source", "sim", "gameplay", "present", "pacing", "clock", "input", "replay", "sync"];
 
 fn may_import(folder: &str) -> &'static [&'static str] {
     match folder {
@@ -17,6 +17,7 @@ fn may_import(folder: &str) -> &'static [&'static str] {
         "clock" => &LAYERS[..6],
         "input" => &LAYERS[..7],
         "replay" => &["time", "sim", "clock"],
+        "sync" => &LAYERS[..9],
         "hecs" | "testing" => &LAYERS,
         _ => panic!("`src/{folder}` has no rule for its imports"),
     }

@@ -22,6 +22,7 @@ mod gameplay {
 
 mod present {
     mod cues;
+    mod history;
     mod interpolation;
     mod lifetimes;
     mod render_time;

@@ -209,3 +209,13 @@ fn an_invalid_lifetime_is_refused() {
     life.end(at(9));
     assert_refused(&life, "/until/tick", json!(2), "ends before it begins");
 }
+
+#[test]
+fn an_invalid_history_or_moment_is_refused() {
+    let mut history = present::History::new(2);
+    [3, 4].into_iter().for_each(|tick| history.insert(at(tick), 0));
+    assert_refused(&history, "/capacity", json!(1), "more than its capacity");
+    assert_refused(&history, "/rate", json!(null), "a rate only if");
+    assert_refused(&history, "/entries/1/tick", json!(3), "out of order");
+    assert_refused(&sync::Moment::default(), "/billionths", json!(1_000_000_000), "a whole tick");
+}

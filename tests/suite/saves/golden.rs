@@ -92,6 +92,9 @@ fn every_saved_type_matches_its_golden_files() {
     timers.pop_due(Tick::new(2));
     let mut lifetime = gameplay::Lifetime::new(at(3));
     lifetime.end(at(8));
+    let mut history = present::History::new(4);
+    history.insert(at(3), 15);
+    history.insert_teleport(at(6), 90);
 
     let checked = BTreeSet::from([
         check("tick", Tick::new(300)),
@@ -111,6 +114,8 @@ fn every_saved_type_matches_its_golden_files() {
         check("scheduler-v1", timers),
         check("interpolated", Interpolated::new([3, -4])),
         check("cues", present::Cues::<()>::with_limits(ms(1500), 64)),
+        check("history-v1", history),
+        check("moment", sync::Moment::new(Tick::new(90), 0.25)),
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),

@@ -58,6 +58,8 @@ pub const READERS: &[(&str, Reader)] = &[
     ("scheduler-v1", |f, b| read(f, b, use_scheduler)),
     ("interpolated", |f, b| read(f, b, |value: Interpolated<[i32; 2]>| *value.get(at(0)))),
     ("cues", |f, b| read(f, b, use_cues)),
+    ("history-v1", |f, b| read(f, b, use_history)),
+    ("moment", |f, b| read(f, b, |moment: sync::Moment| assert!(moment.fraction() < 1.0))),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
     ("recording-v2", |f, b| read(f, b, use_recording)),
@@ -161,4 +163,10 @@ fn use_world_save(save: WorldSave<Part>) {
 fn use_cues(mut cues: present::Cues<()>) -> usize {
     times().into_iter().for_each(|now| cues.raise(now, ()));
     present::CueReader::new().read(&cues, use_scale(TimeScale::MAX)).count()
+}
+
+/// Of integers, since a float that is read may be NaN and so unequal to itself.
+fn use_history(mut history: present::History<i32>) -> Option<i32> {
+    times().into_iter().for_each(|now| history.record(now, 0));
+    history.sample_discrete(use_scale(TimeScale::MAX)).copied()
 }
