@@ -29,8 +29,10 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod angle;
 mod cue_reader;
 mod cues;
+mod damped;
 mod gameplay;
 #[cfg(feature = "glam")]
 mod glam;
@@ -40,8 +42,10 @@ mod interpolate;
 mod interpolated;
 mod presentation;
 
+pub use angle::Angle;
 pub use cue_reader::CueReader;
 pub use cues::Cues;
+pub use damped::Damped;
 pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;

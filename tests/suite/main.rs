@@ -21,7 +21,9 @@ mod gameplay {
 }
 
 mod present {
+    mod angle;
     mod cues;
+    mod damped;
     mod history;
     mod interpolation;
     mod lifetimes;

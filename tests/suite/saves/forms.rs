@@ -219,3 +219,10 @@ fn an_invalid_history_or_moment_is_refused() {
     assert_refused(&history, "/entries/1/tick", json!(3), "out of order");
     assert_refused(&sync::Moment::default(), "/billionths", json!(1_000_000_000), "a whole tick");
 }
+
+#[test]
+fn an_angle_that_is_no_number_is_refused() {
+    assert!(
+        ron::from_str::<present::Angle>("NaN").unwrap_err().to_string().contains("NaN or infinite")
+    );
+}

@@ -116,6 +116,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("cues", present::Cues::<()>::with_limits(ms(1500), 64)),
         check("history-v1", history),
         check("moment", sync::Moment::new(Tick::new(90), 0.25)),
+        check("angle", present::Angle::from_radians(-1.5)),
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),

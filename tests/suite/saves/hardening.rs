@@ -46,7 +46,9 @@ fn every_number_can_be_any_extreme() {
                 ),
             };
             if length > 0 {
-                let bytes = [&golden[..start], &number, &golden[start + length..]].concat();
+                let bytes =
+                    [&golden[..start], &number, &golden[golden.len().min(start + length)..]]
+                        .concat();
                 outcomes[usize::from(survives(reader, format, &bytes))] += 1;
             }
         }

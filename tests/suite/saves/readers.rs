@@ -60,6 +60,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("cues", |f, b| read(f, b, use_cues)),
     ("history-v1", |f, b| read(f, b, use_history)),
     ("moment", |f, b| read(f, b, |moment: sync::Moment| assert!(moment.fraction() < 1.0))),
+    ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
     ("recording-v2", |f, b| read(f, b, use_recording)),
