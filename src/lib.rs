@@ -35,7 +35,7 @@
 //! | `std` (default) | `InstantSource`. Without it the crate is `no_std`, and needs `alloc`. |
 //! | `serde` | Saved forms for settings, timers, saves and recordings |
 //! | `hecs` | The `hecs` module, for hecs 0.11 |
-//! | `glam` | [`Interpolate`] for the vectors and quaternions of glam 0.34 |
+//! | `glam`, `glam033` | [`Interpolate`] for the vectors and quaternions of glam 0.34, or 0.33 |
 //! | `mock` | mockall 0.15 mocks of the three traits, in [`testing`] |
 
 #![cfg_attr(not(feature = "std"), no_std)]

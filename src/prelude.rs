@@ -7,8 +7,8 @@ pub use crate::clock::{ClockBuilder, ClockSave, FrameReport, SimulationClock};
 pub use crate::gameplay::{Cooldown, GameTime, Lifetime, Scheduler, TimerId};
 pub use crate::input::{Input, InputHandler, InputQueue};
 pub use crate::present::{
-    Angle, CueReader, Cues, Damped, History, Interpolate, Interpolated, Presentation,
-    PresentationInstant, present_fn,
+    Angle, CueReader, Cues, Damped, History, Interpolate, Interpolated, Linear, Presentation,
+    PresentationInstant, interpolate_fields, present_fn,
 };
 pub use crate::sim::{FixedStepper, GameClock, Step, step_fn};
 #[cfg(feature = "std")]

@@ -1,31 +1,36 @@
 /// A value that can be drawn between two of its states.
 ///
-/// It is implemented for floats, arrays and tuples, and with the `glam` feature for vectors and
-/// quaternions. An implementer should return `self` at 0, `next` at 1, and the same value
-/// throughout when the two are equal.
+/// It is implemented for floats, arrays, tuples and [`Angle`](super::Angle), and for glam's vectors
+/// and quaternions with the `glam` (0.34) or `glam033` feature. Wrap a vector of any other crate in
+/// [`Linear`](super::Linear). For a struct of your own, use
+/// [`interpolate_fields!`](super::interpolate_fields).
+///
+/// An implementer should return `self` at 0, `next` at 1, and the same value throughout when the
+/// two are equal.
 ///
 /// ```
 /// use tickwarp::Interpolate;
 ///
-/// #[derive(Clone)]
-/// struct Pose { place: [f32; 2], size: f32 }
+/// /// It grows by equal factors, and not by equal amounts.
+/// struct Zoom(f64);
 ///
-/// impl Interpolate for Pose {
+/// impl Interpolate for Zoom {
 ///     fn interpolate(&self, next: &Self, alpha: f64) -> Self {
-///         Self {
-///             place: self.place.interpolate(&next.place, alpha),
-///             size: self.size.interpolate(&next.size, alpha),
-///         }
+///         Self(self.0 * (next.0 / self.0).powf(alpha))
 ///     }
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be drawn between two ticks",
     label = "does not implement `Interpolate`",
-    note = "use floats, arrays or tuples of them, or glam's types with tickwarp's `glam` feature; or implement `Interpolate`"
+    note = "wrap a vector of any maths crate or version in `tickwarp::present::Linear` (`Linear64` for `f64`s); glam needs no wrapper with the feature for its version, `glam` (0.34) or `glam033`",
+    note = "for a struct of your own, write `tickwarp::present::interpolate_fields!(Name {{ field, other }})`",
+    note = "for a flag or an enum, call `sample_discrete`"
 )]
 pub trait Interpolate {
     /// The value `alpha` of the way from `self` to `next`, for an alpha from 0 to 1.
+    ///
+    /// Only [extrapolation](super::History::sample_extrapolated) passes another: a negative one.
     #[must_use]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self;
 }
@@ -40,7 +45,7 @@ macro_rules! interpolate_linearly {
         }
     )*};
 }
-#[cfg(feature = "glam")]
+#[cfg(any(feature = "glam", feature = "glam033"))]
 pub(super) use interpolate_linearly;
 
 interpolate_linearly!(f32: f32);
@@ -63,3 +68,48 @@ macro_rules! interpolate_tuple {
 }
 
 for_each_tuple!(interpolate_tuple);
+
+/// Implements [`Interpolate`] for a struct, field by field.
+///
+/// List every field. If the list ends in `..`, the struct must be `Clone`, and the other fields keep
+/// their old values until the new state is reached.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// struct Pose { place: [f32; 2], facing: Angle }
+/// interpolate_fields!(Pose { place, facing });
+///
+/// #[derive(Clone)]
+/// struct Sprite(f32, &'static str);
+/// interpolate_fields!(Sprite { 0, .. });
+///
+/// let halfway = Sprite(0.0, "run").interpolate(&Sprite(8.0, "jump"), 0.5);
+/// assert_eq!((halfway.0, halfway.1), (4.0, "run"));
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __interpolate_fields {
+    (@fields $name:ty [$($field:tt)*]) => {
+        impl $crate::Interpolate for $name {
+            fn interpolate(&self, next: &Self, alpha: f64) -> Self {
+                Self { $($field: $crate::Interpolate::interpolate(&self.$field, &next.$field, alpha)),* }
+            }
+        }
+    };
+    (@fields $name:ty [$($field:tt)*] ..) => {
+        impl $crate::Interpolate for $name {
+            fn interpolate(&self, next: &Self, alpha: f64) -> Self {
+                let mut between = ::core::clone::Clone::clone(if alpha < 1.0 { self } else { next });
+                $(between.$field = $crate::Interpolate::interpolate(&self.$field, &next.$field, alpha);)*
+                between
+            }
+        }
+    };
+    (@fields $name:ty [$($field:tt)*] $next:tt $(, $($rest:tt)*)?) => {
+        $crate::__interpolate_fields!(@fields $name [$($field)* $next] $($($rest)*)?);
+    };
+    ($name:ty { $($list:tt)* }) => {
+        $crate::__interpolate_fields!(@fields $name [] $($list)*);
+    };
+}

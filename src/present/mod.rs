@@ -34,12 +34,13 @@ mod cue_reader;
 mod cues;
 mod damped;
 mod gameplay;
-#[cfg(feature = "glam")]
+#[cfg(any(feature = "glam", feature = "glam033"))]
 mod glam;
 mod history;
 mod instant;
 mod interpolate;
 mod interpolated;
+mod linear;
 mod presentation;
 
 pub use angle::Angle;
@@ -50,4 +51,8 @@ pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;
 pub use interpolated::Interpolated;
+pub use linear::{Linear, Linear64};
 pub use presentation::{PresentFn, Presentation, present_fn};
+
+#[doc(inline)]
+pub use crate::__interpolate_fields as interpolate_fields;

@@ -119,3 +119,60 @@ fn a_flag_changes_when_the_motion_that_caused_it_is_shown() {
     }
     assert!(landed.sample_discrete(clock.render_time()));
 }
+
+#[cfg(all(feature = "glam", feature = "glam033"))]
+#[test]
+fn both_glams_interpolate_and_hold_a_resting_rotation_exactly_still() {
+    assert_eq!(
+        glam033::Vec3::ZERO.interpolate(&glam033::Vec3::ONE, 0.5),
+        glam033::Vec3::splat(0.5)
+    );
+    for (turn, alpha) in (0..100).map(|step| (step as f32 * 0.37, f64::from(step) / 100.0)) {
+        let new = glam::Quat::from_euler(glam::EulerRot::XYZ, turn, 0.3, -turn);
+        let old = glam033::DQuat::from_rotation_y(turn.into());
+        assert_eq!([new.interpolate(&new, alpha), new.interpolate(&-new, alpha)], [new; 2]);
+        assert_eq!(
+            [old.interpolate(&old, alpha), glam033::DQuat::IDENTITY.interpolate(&old, 1.0)],
+            [old; 2]
+        );
+    }
+}
+
+#[test]
+fn a_vector_of_any_crate_goes_into_all_three_holders() {
+    use glam027::{DVec2, Vec2};
+    use present::{Damped, History, Linear, Linear64};
+
+    let (from, to) = (Linear(Vec2::ZERO), Linear(Vec2::new(4.0, 8.0)));
+    let (mut place, mut trail) = (Interpolated::new(from), History::new(2));
+    place.set(at(0), to);
+    trail.insert(at(0), from);
+    trail.record(at(0), to);
+    assert_eq!(
+        [*place.sample(instant(0, 0.25)), *trail.sample(instant(0, 0.25)).unwrap()],
+        [Vec2::new(1.0, 2.0); 2]
+    );
+
+    let mut camera = Damped::new(Linear64(DVec2::ZERO), ms(100));
+    camera.follow(DVec2::ONE.into(), ms(0));
+    assert!(camera.follow(DVec2::ONE.into(), ms(100)).abs_diff_eq(DVec2::splat(0.5), 1e-12));
+}
+
+#[test]
+fn a_struct_interpolates_by_the_fields_that_it_lists() {
+    #[derive(Debug, PartialEq)]
+    struct Pose {
+        place: [f32; 2],
+        size: f64,
+    }
+    present::interpolate_fields!(Pose { place, size });
+
+    #[derive(Clone, Debug, PartialEq)]
+    struct Tagged<T>(T, char);
+    present::interpolate_fields!(Tagged<f32> { 0, .. });
+
+    let pose = |x: f32| Pose { place: [x, -x], size: x.into() };
+    assert_eq!(pose(0.0).interpolate(&pose(8.0), 0.25), pose(2.0));
+    let tagged = [0.5, 1.0].map(|alpha| Tagged(0.0, 'a').interpolate(&Tagged(2.0, 'b'), alpha));
+    assert_eq!(tagged, [Tagged(1.0, 'a'), Tagged(2.0, 'b')]);
+}

@@ -1,0 +1,7 @@
+use tickwarp::prelude::*;
+
+pub fn draw(life: &mut Lifetime, at: PresentationInstant) {
+    life.end(at);
+}
+
+fn main() {}
