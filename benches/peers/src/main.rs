@@ -1,10 +1,11 @@
 //! The library beside its peers, in one process, on equal work with equal results.
 //!
-//! Arguments pick rows by name: `frame`, `coast`, `driver`, `budget`, `repeating`, `timers`, `entities`.
+//! Arguments pick rows by name.
 
 mod driver;
 mod entities;
 mod frames;
+mod picture;
 mod race;
 #[path = "../../../examples/common/table.rs"]
 mod table;
@@ -13,7 +14,7 @@ mod timers;
 const PENDING: [u32; 6] = [10, 100, 1000, 10_000, 100_000, 1_000_000];
 
 fn main() {
-    let rows: [(&str, fn()); 7] = [
+    let rows: [(&str, fn()); _] = [
         ("frame", frames::at_real_time),
         ("coast", frames::coasting),
         ("driver", driver::per_tick),
@@ -21,6 +22,8 @@ fn main() {
         ("repeating", || PENDING.into_iter().for_each(timers::repeating)),
         ("timers", || PENDING.into_iter().for_each(timers::one_shots)),
         ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
+        ("histories", || [10_000, 100_000].into_iter().for_each(picture::histories)),
+        ("cues", picture::cues),
     ];
     let picked: Vec<_> = std::env::args().skip(1).collect();
     if let Some(unknown) = picked.iter().find(|name| rows.iter().all(|row| row.0 != *name)) {
