@@ -88,6 +88,7 @@ mod manual {
 
     pages! {
         readme: "README.md",
+        drawing: "docs/drawing.md",
         frames: "docs/frames.md",
         gameplay_time: "docs/gameplay-time.md",
         input: "docs/input.md",

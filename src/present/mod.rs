@@ -3,7 +3,16 @@
 //! A frame falls between two ticks. The clock gives it one [`PresentationInstant`], and everything
 //! that draws reads the world at that instant, so all parts of the picture agree.
 //!
-//! Keep what moves in an [`Interpolated`]. A step sets it, and a [`Presentation`] samples it.
+//! The step that leaves tick T makes the state of T + 1, and the picture *reaches* that state when
+//! render time is T + 1. What the step did is seen or heard from then, and no sooner.
+//!
+//! | To draw | Use |
+//! |---|---|
+//! | motion, and flags | [`Interpolated`], with [`Angle`], [`Linear`] or [`interpolate_fields!`] |
+//! | things that appear and vanish | [`Lifetime`](crate::gameplay::Lifetime) |
+//! | sounds and sparks | [`Cues`] and a [`CueReader`] |
+//! | snapshots, or the past | [`History`] |
+//! | a follow camera | [`Damped`] |
 //!
 //! ```
 //! use std::time::Duration;
