@@ -10,6 +10,7 @@ use crate::time::{SimTime, Tick, Ticks};
 
 type System<R> = Box<dyn Fn(&mut World, &mut R, &mut Step) + Send + Sync>;
 type Coast<R> = Box<dyn Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync>;
+type CoastLimit<R> = Box<dyn Fn(&World, &R, SimTime) -> Ticks + Send + Sync>;
 type Readiness<R> = Box<dyn Fn(&R, Tick) -> bool + Send + Sync>;
 
 /// A [`FixedStepper`] that owns a hecs world and runs systems on it, in the order they were added.
@@ -23,6 +24,7 @@ pub struct HecsStepper<R = ()> {
     state: WorldView<R>,
     systems: Vec<System<R>>,
     coast: Option<Coast<R>>,
+    coast_limit: Option<CoastLimit<R>>,
     readiness: Option<Readiness<R>>,
 }
 
@@ -33,6 +35,7 @@ impl<R> HecsStepper<R> {
             state: WorldView { world, resources },
             systems: Vec::new(),
             coast: None,
+            coast_limit: None,
             readiness: None,
         }
     }
@@ -54,6 +57,19 @@ impl<R> HecsStepper<R> {
         coast: impl Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync + 'static,
     ) -> Self {
         Self { coast: Some(Box::new(coast)), ..self }
+    }
+
+    /// Sets how far the world can coast, as in [`FixedStepper::coast_limit`]. The stepper needs
+    /// this to coast as a part of a larger world.
+    ///
+    /// The function given to [`with_coast`](Self::with_coast) is then offered no more than this.
+    /// If there is none, a coast changes nothing.
+    #[must_use]
+    pub fn with_coast_limit(
+        self,
+        limit: impl Fn(&World, &R, SimTime) -> Ticks + Send + Sync + 'static,
+    ) -> Self {
+        Self { coast_limit: Some(Box::new(limit)), ..self }
     }
 
     /// Sets when a tick may run, as in [`FixedStepper::is_ready`].
@@ -111,7 +127,20 @@ impl<R> FixedStepper for HecsStepper<R> {
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
         let WorldView { world, resources } = &mut self.state;
-        self.coast.as_ref().map_or(Ticks::ZERO, |coast| coast(world, resources, from, limit))
+        let promised =
+            self.coast_limit.as_ref().map(|most| limit.min(most(world, resources, from)));
+        match &self.coast {
+            Some(coast) if promised != Some(Ticks::ZERO) => {
+                coast(world, resources, from, promised.unwrap_or(limit))
+            }
+            _ => promised.unwrap_or(Ticks::ZERO),
+        }
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.coast_limit
+            .as_ref()
+            .map_or(Ticks::ZERO, |most| most(self.world(), self.resources(), from))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

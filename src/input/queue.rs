@@ -162,6 +162,10 @@ impl<E> InputQueue<E> {
         self.waiting.clear();
     }
 
+    pub(super) fn ticks_to_next(&self, from: SimTime) -> Ticks {
+        self.next_due().map_or(Ticks::MAX, |due| from.tick().until(due))
+    }
+
     fn enqueue(&mut self, happened: Option<Duration>, event: E) -> Result<(), QueueFull<E>> {
         if self.len() >= self.limit {
             return Err(QueueFull { event, limit: self.limit });
@@ -212,8 +216,11 @@ impl<E, W: FixedStepper + InputHandler<E> + ?Sized> FixedStepper for Feed<'_, E,
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        let free = from.tick().until(self.queue.next_due().unwrap_or(Tick::MAX));
-        offer_coast(self.world, from, limit.min(free))
+        offer_coast(self.world, from, limit.min(self.queue.ticks_to_next(from)))
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.world.coast_limit(from).min(self.queue.ticks_to_next(from))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

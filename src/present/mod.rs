@@ -25,19 +25,6 @@
 //! # Ok::<(), tickwarp::Error>(())
 //! ```
 
-macro_rules! for_each_tuple {
-    ($implement:ident) => {
-        $implement!(A 0);
-        $implement!(A 0, B 1);
-        $implement!(A 0, B 1, C 2);
-        $implement!(A 0, B 1, C 2, D 3);
-        $implement!(A 0, B 1, C 2, D 3, E 4);
-        $implement!(A 0, B 1, C 2, D 3, E 4, F 5);
-        $implement!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
-        $implement!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
-    };
-}
-
 mod angle;
 mod cue_reader;
 mod cues;

@@ -98,6 +98,13 @@ impl<W, E> Replay<W, E> {
         self.outcome.is_none()
     }
 
+    /// The ticks to the next step that takes an input or leads to a digest.
+    fn ticks_to_next_entry(&self) -> Ticks {
+        let input = self.inputs.front().map_or(Tick::MAX, Input::tick);
+        let digest = self.checkpoints.front().map_or(Tick::MAX, |next| next.tick - Ticks::ONE);
+        self.now.tick().until(input.min(digest))
+    }
+
     fn compare(&mut self) {
         let tick = self.now.tick();
         if self.checkpoints.front().is_none_or(|next| next.tick != tick) {
@@ -132,12 +139,19 @@ impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
         if !self.plays(from) {
             return Ticks::ZERO;
         }
-        let input = self.inputs.front().map_or(Tick::MAX, Input::tick);
-        let digest = self.checkpoints.front().map_or(Tick::MAX, |next| next.tick - Ticks::ONE);
-        let limit = limit.min(from.tick().until(input.min(digest)));
+        let limit = limit.min(self.ticks_to_next_entry());
         let coasted = offer_coast(&mut self.world, from, limit);
         self.now += coasted;
         coasted
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        let plays = self.outcome.is_none() && from == self.now;
+        if plays {
+            self.world.coast_limit(from).min(self.ticks_to_next_entry())
+        } else {
+            Ticks::ZERO
+        }
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

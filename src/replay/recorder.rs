@@ -10,6 +10,9 @@ use crate::time::{SimTime, Tick, Ticks};
 ///
 /// Step the recorder in place of the world. See [`Replay`](crate::Replay) for an example.
 ///
+/// It sees only the inputs that come through it, as from [`InputQueue::feed`](crate::InputQueue::feed).
+/// **If the world holds a queue of its own, nothing from that queue is recorded.**
+///
 /// Memory grows with the events and not the ticks: whenever the digests outnumber the inputs by
 /// 1,024, every other one is dropped and their spacing doubles.
 #[derive(Clone, Debug)]
@@ -84,6 +87,12 @@ impl<W, E> Recorder<W, E> {
         self.recording.end().tick() + self.spacing
     }
 
+    /// Digests are taken after a step, so this leaves room for one. A broken run takes none.
+    fn ticks_to_digest(&self, from: SimTime) -> Ticks {
+        let is_unbroken = self.interruption.is_none() && from == self.now;
+        if is_unbroken { from.tick().until(self.next_digest()) - Ticks::ONE } else { Ticks::MAX }
+    }
+
     /// Whether the run is still unbroken, given that the clock is at `now`.
     fn follows(&mut self, now: SimTime) -> bool {
         self.interruption = self.interruption.or(super::continues(self.now, now).err());
@@ -112,14 +121,16 @@ impl<W: FixedStepper, E> FixedStepper for Recorder<W, E> {
         }
     }
 
-    fn coast(&mut self, from: SimTime, mut limit: Ticks) -> Ticks {
-        if self.follows(from) {
-            // Digests are taken after a step, so leave room for one.
-            limit = limit.min(from.tick().until(self.next_digest()) - Ticks::ONE);
-        }
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        self.follows(from);
+        let limit = limit.min(self.ticks_to_digest(from));
         let coasted = offer_coast(&mut self.world, from, limit);
         self.now += coasted;
         coasted
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.world.coast_limit(from).min(self.ticks_to_digest(from))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

@@ -4,6 +4,7 @@
 pub(crate) mod format;
 mod game_clock;
 mod input;
+mod parts;
 mod step;
 mod stepper;
 

@@ -43,9 +43,50 @@ pub trait FixedStepper {
     ///
     /// A step follows every coast. A world that can be [unready](Self::is_ready) stops early
     /// enough for that step to run. The clock panics if a coast claims more than `limit`.
+    ///
+    /// A part of a larger world must also implement [`coast_limit`](Self::coast_limit).
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
         let _ = (from, limit);
         Ticks::ZERO
+    }
+
+    /// How far the world could coast `from` a time. It promises that [`coast`](Self::coast) would
+    /// take in full any limit up to that. The default is no ticks.
+    ///
+    /// Only a *part* needs this: a stepper in a tuple, slice or `Vec` of steppers. Parts step in
+    /// order, are ready when all are, and coast together as far as the least of their limits.
+    /// **A part that implements `coast` but not this stops all the others from coasting.**
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// struct Alarm(Tick);
+    ///
+    /// impl FixedStepper for Alarm {
+    ///     fn step(&mut self, _: &mut Step) {}
+    ///
+    ///     fn coast_limit(&self, from: SimTime) -> Ticks {
+    ///         if from.tick() > self.0 { Ticks::MAX } else { from.tick().until(self.0) }
+    ///     }
+    ///
+    ///     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+    ///         limit.min(self.coast_limit(from))
+    ///     }
+    /// }
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let report = clock.run_ticks(Ticks::new(1000), &mut (Alarm(Tick::new(300)), Alarm(Tick::new(70))));
+    /// assert_eq!(report.stepped.get(), 3); // ticks 70, 300 and 999
+    /// ```
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        let _ = from;
+        Ticks::ZERO
+    }
+
+    /// The name to give in a panic, also from behind a `dyn`.
+    #[doc(hidden)]
+    fn __type_name(&self) -> &'static str {
+        core::any::type_name::<Self>()
     }
 
     /// False while `tick` cannot run yet, as when a peer's input is missing.
@@ -67,6 +108,14 @@ macro_rules! forward_stepper {
 
             fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
                 (**self).coast(from, limit)
+            }
+
+            fn coast_limit(&self, from: SimTime) -> Ticks {
+                (**self).coast_limit(from)
+            }
+
+            fn __type_name(&self) -> &'static str {
+                (**self).__type_name()
             }
 
             fn is_ready(&self, tick: Tick) -> bool {
@@ -113,7 +162,7 @@ pub(crate) fn offer_coast<W: FixedStepper + ?Sized>(
     }
     let coasted = world.coast(from, limit);
     if coasted > limit {
-        coasted_too_far(core::any::type_name::<W>(), from.tick(), limit, coasted);
+        coasted_too_far(world.__type_name(), from.tick(), limit, coasted);
     }
     coasted
 }

@@ -50,6 +50,7 @@ mockall::mock! {
     impl FixedStepper for AllMethods {
         fn step(&mut self, step: &mut Step);
         fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks;
+        fn coast_limit(&self, from: SimTime) -> Ticks;
         fn is_ready(&self, tick: Tick) -> bool;
     }
 }
@@ -61,6 +62,7 @@ use __mock_MockAllMethods_FixedStepper as expectations;
 #[derive(Debug, Default)]
 pub struct MockCoastingStepper {
     mock: MockAllMethods,
+    mocks_coast_limit: bool,
     mocks_readiness: bool,
 }
 
@@ -80,6 +82,12 @@ impl MockCoastingStepper {
         self.mock.expect_coast()
     }
 
+    /// Expects calls to [`coast_limit`](FixedStepper::coast_limit). Without this it is no ticks.
+    pub fn expect_coast_limit(&mut self) -> &mut expectations::__coast_limit::Expectation {
+        self.mocks_coast_limit = true;
+        self.mock.expect_coast_limit()
+    }
+
     /// Expects calls to [`is_ready`](FixedStepper::is_ready).
     pub fn expect_is_ready(&mut self) -> &mut expectations::__is_ready::Expectation {
         self.mocks_readiness = true;
@@ -88,7 +96,7 @@ impl MockCoastingStepper {
 
     /// Checks that the expectations so far were met, and clears them.
     pub fn checkpoint(&mut self) {
-        self.mocks_readiness = false;
+        (self.mocks_coast_limit, self.mocks_readiness) = (false, false);
         self.mock.checkpoint();
     }
 }
@@ -100,6 +108,10 @@ impl FixedStepper for MockCoastingStepper {
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
         self.mock.coast(from, limit)
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        if self.mocks_coast_limit { self.mock.coast_limit(from) } else { Ticks::ZERO }
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

@@ -131,7 +131,11 @@ impl FixedStepper for Farm {
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        self.harvests.next_due().map_or(limit, |due| limit.min(from.tick().until(due)))
+        limit.min(self.coast_limit(from))
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.harvests.next_due().map_or(Ticks::MAX, |due| from.tick().until(due))
     }
 }
 
