@@ -4,6 +4,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Divergence;
+use super::divergence::Fault;
 use super::probe::{Mismatch, Probe};
 use super::scenario::Scenario;
 use crate::clock::SimulationClock;
@@ -149,7 +150,7 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
                 return Err(Divergence {
                     scenario,
                     tick: self.narrow(run, mismatch)?,
-                    stuck: false,
+                    fault: Fault::Differs,
                 });
             }
         }
@@ -208,7 +209,11 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
                 } else if refusals < PATIENCE {
                     refusals += 1;
                 } else {
-                    return Err(Divergence { scenario, tick: clock.tick(), stuck: true });
+                    return Err(Divergence {
+                        scenario,
+                        tick: clock.tick(),
+                        fault: Fault::NeverReady,
+                    });
                 }
             }
             if probe.mismatch.is_some() {
@@ -219,7 +224,10 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
                 probe.observe(clock.time());
             }
         }
-        Ok(probe.mismatch)
+        match probe.broken_promise {
+            Some((tick, fault)) => Err(Divergence { scenario, tick, fault }),
+            None => Ok(probe.mismatch),
+        }
     }
 
     /// Closes in on the first tick that differs, with a finer reference between the two known.

@@ -1,15 +1,26 @@
 use core::fmt;
 
 use super::scenario::Scenario;
-use crate::time::Tick;
+use crate::time::{Tick, Ticks};
 
 /// Where and how a world failed a determinism check. Its message suggests the likely cause.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Divergence {
     pub(super) scenario: Scenario,
     pub(super) tick: Tick,
-    /// The world would not go on from `tick`, rather than differing there.
-    pub(super) stuck: bool,
+    pub(super) fault: Fault,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fault {
+    Differs,
+    /// The world would not go on from the tick.
+    NeverReady,
+    /// From the tick, a coast fell short of what `coast_limit` had promised.
+    BrokenPromise {
+        promised: Ticks,
+        taken: Ticks,
+    },
 }
 
 impl Divergence {
@@ -37,7 +48,8 @@ impl Divergence {
             }
             _ => {
                 "Stepping alone repeats, so `coast` probably does not leave the state that as \
-                 many steps would: it accumulates floats, or jumps over a timer or an event."
+                 many steps would: it accumulates floats, or jumps over a timer or an event, \
+                 perhaps because `coast_limit` allows too much."
             }
         }
     }
@@ -46,19 +58,24 @@ impl Divergence {
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (tick, scenario) = (self.tick, self.scenario());
-        if self.stuck {
-            return write!(
+        match self.fault {
+            Fault::Differs => write!(
+                f,
+                "the state at tick {tick} differs from a run stepped tick by tick, in the scenario \
+                 \"{scenario}\". {}",
+                self.likely_cause()
+            ),
+            Fault::NeverReady => write!(
                 f,
                 "the world is never ready for tick {tick}, in the scenario \"{scenario}\". \
                  Give it its inputs up front, so that `is_ready` holds for the whole run."
-            );
+            ),
+            Fault::BrokenPromise { promised, taken } => write!(
+                f,
+                "`coast_limit` promises too much at tick {tick}, in the scenario \"{scenario}\": \
+                 it allowed a coast of {promised} ticks, but `coast` took {taken}."
+            ),
         }
-        write!(
-            f,
-            "the state at tick {tick} differs from a run stepped tick by tick, in the scenario \
-             \"{scenario}\". {}",
-            self.likely_cause()
-        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use super::divergence::Fault;
 use crate::sim::{FixedStepper, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
 
@@ -37,6 +38,7 @@ pub(super) struct Probe<'a, W, D> {
     coast_ends_match: bool,
     coast_end_differed: Option<Tick>,
     pub mismatch: Option<Mismatch>,
+    pub broken_promise: Option<(Tick, Fault)>,
 }
 
 impl<'a, W, D: PartialEq> Probe<'a, W, D> {
@@ -57,6 +59,7 @@ impl<'a, W, D: PartialEq> Probe<'a, W, D> {
             coast_ends_match: false,
             coast_end_differed: None,
             mismatch: None,
+            broken_promise: None,
         }
     }
 
@@ -109,7 +112,12 @@ impl<W: FixedStepper, D: PartialEq> FixedStepper for Probe<'_, W, D> {
         if limit > Ticks::ONE {
             limit = self.landed(from.tick(), limit);
         }
+        let promised = limit.min(self.world.coast_limit(from));
         let coasted = offer_coast(&mut self.world, from, limit);
+        if coasted < promised {
+            self.broken_promise
+                .get_or_insert((from.tick(), Fault::BrokenPromise { promised, taken: coasted }));
+        }
         if coasted > Ticks::ZERO {
             match self.matches(from + coasted) {
                 Some(true) => self.coast_ends_match = true,

@@ -110,3 +110,13 @@ fn a_mock_can_be_a_part() {
     mock.expect_step().times(2).return_const(());
     clock(60).run_ticks(Ticks::new(10), &mut (mock, farm(900)));
 }
+
+#[test]
+fn the_determinism_check_finds_a_limit_that_promises_too_much() {
+    let error =
+        check_determinism(hz(60), Ticks::new(600), || Liar, |_, _| ()).unwrap_err().to_string();
+    assert!(
+        error.contains("`coast_limit` promises too much") && error.contains("took 5"),
+        "{error}"
+    );
+}
