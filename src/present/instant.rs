@@ -89,6 +89,39 @@ impl PresentationInstant {
         Self::behind(self.reached - ticks, self.alpha, Tick::ZERO)
     }
 
+    /// The instant at which to sample what a slower system sets in
+    /// [`Step::at_rate`](crate::Step::at_rate).
+    ///
+    /// It shows each tick of `rate` at the start of the step that runs it. Where `rate` divides the
+    /// clock's, that is the same moment as this one. Otherwise it is within a tick and never jumps,
+    /// but its speed wavers, and a [`History`](super::History) is smoother. A faster system sets
+    /// its value once, at the outer step's time, and needs none of this.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// const AI: TickRate = TickRate::hz(10);
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let mut x = Interpolated::new(0.0);
+    /// let mut world = step_fn(|step| step.at_rate(AI, |slow| x.set(slow.now(), 6.0)));
+    /// clock.advance_by(Duration::from_millis(75), &mut world);
+    /// assert_eq!(x.sample(clock.render_time().at_rate(AI)), 3.5);
+    /// ```
+    #[must_use]
+    pub fn at_rate(self, rate: TickRate) -> Self {
+        let own = self.reached.rate();
+        if rate > own {
+            let (passed, fraction) = self.position(rate);
+            return Self { reached: SimTime::new(passed + Ticks::ONE, rate), alpha: fraction };
+        }
+        // The latest state of the slower system, the step that made it, and the one that makes the next.
+        let reached = SimTime::new(self.reached.tick_at(rate), rate);
+        let (start, end) = ((reached - Ticks::ONE).last_tick_at(own), reached.last_tick_at(own));
+        let passed = start.until(self.reached.tick()).get() as f64 - 1.0 + self.alpha;
+        Self::behind(reached, passed / start.until(end).get() as f64, Tick::ZERO)
+    }
+
     /// Where a pulse that repeats every `period` is: from 0 to below 1, as an `f32` too.
     ///
     /// It is as smooth after a month of warp as in the first second. A zero period gives 0.

@@ -78,7 +78,10 @@ impl GameClock {
         }
 
         let (now, stamps_taken) = (self.now, self.stamps_taken);
-        let mut lent = Lent(Step { now, stamps_taken, halted: false }, &mut self.stamps_taken);
+        let mut lent = Lent(
+            Step { now, stamp_time: now, stamps_taken, halted: false },
+            &mut self.stamps_taken,
+        );
         world.step(&mut lent.0);
         let halted = lent.0.halted;
         drop(lent);

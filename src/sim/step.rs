@@ -1,6 +1,6 @@
 use core::time::Duration;
 
-use crate::time::{SimTime, Tick, Ticks, UniqueStamp};
+use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
 /// The clock as a world sees it for one tick.
 ///
@@ -9,6 +9,8 @@ use crate::time::{SimTime, Tick, Ticks, UniqueStamp};
 #[derive(Debug)]
 pub struct Step {
     pub(super) now: SimTime,
+    /// The clock's own time, which `now` is not in a step of another rate.
+    pub(super) stamp_time: SimTime,
     pub(super) stamps_taken: u64,
     pub(super) halted: bool,
 }
@@ -43,7 +45,7 @@ impl Step {
 
     /// A new id for something made in this tick.
     pub fn unique_now(&mut self) -> UniqueStamp {
-        UniqueStamp::next(&mut self.stamps_taken, self.now)
+        UniqueStamp::next(&mut self.stamps_taken, self.stamp_time)
     }
 
     /// Ends the frame after this tick, so that the game can react before more time passes.
@@ -52,6 +54,32 @@ impl Step {
     /// not count as dropped. The next frame runs as usual unless you pause.
     pub fn halt(&mut self) {
         self.halted = true;
+    }
+
+    /// Runs a system at another rate: once for each tick of `rate` that begins within this step,
+    /// so not at all, once or several times.
+    ///
+    /// The inner step has that rate's ticks and delta. Its stamps and its halt are this step's.
+    /// Nothing is stored, so there is nothing to save. A world that coasts stops at
+    /// [`SimTime::next_at_rate`]. To draw what a slower system sets, see
+    /// [`PresentationInstant::at_rate`](crate::PresentationInstant::at_rate).
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let (mut clock, mut thoughts) = (GameClock::new(TickRate::HZ_60), 0);
+    /// for _ in 0..60 {
+    ///     clock.step(&mut step_fn(|step| step.at_rate(TickRate::hz(10), |_| thoughts += 1)));
+    /// }
+    /// assert_eq!(thoughts, 10);
+    /// ```
+    pub fn at_rate(&mut self, rate: TickRate, mut run: impl FnMut(&mut Step)) {
+        let outer = self.now;
+        for tick in outer.tick_at(rate).get()..(outer + Ticks::ONE).tick_at(rate).get() {
+            self.now = SimTime::new(Tick::new(tick), rate);
+            run(self);
+        }
+        self.now = outer;
     }
 
     /// Hands the step over by value and takes it back, for an engine whose systems can only reach

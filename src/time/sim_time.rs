@@ -64,6 +64,28 @@ impl SimTime {
         self.tick.since(earlier.tick_at(self.rate))
     }
 
+    /// The first step from here in which [`Step::at_rate`](crate::Step::at_rate) runs a system of
+    /// `rate`. A world coasts at most `from.tick().until(..)` that.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let now = SimTime::new(Tick::new(7), TickRate::HZ_60);
+    /// assert_eq!(now.next_at_rate(TickRate::hz(10)), Tick::new(12));
+    /// ```
+    pub fn next_at_rate(self, rate: TickRate) -> Tick {
+        match self.tick_at(rate) {
+            Tick::MAX => Tick::MAX,
+            next => Self::new(next, rate).last_tick_at(self.rate),
+        }
+    }
+
+    /// The last tick of `rate` that is not after this time.
+    pub(crate) fn last_tick_at(self, rate: TickRate) -> Tick {
+        let one = Self::new(Tick::new(1), rate);
+        Tick::new(saturating_u64(self.cross(one) / one.cross(self)))
+    }
+
     /// The first tick of `rate` that is not before this time.
     pub(crate) fn tick_at(self, rate: TickRate) -> Tick {
         if rate == self.rate {

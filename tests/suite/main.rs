@@ -12,6 +12,7 @@ mod time {
 
 mod sim {
     mod game_clock;
+    mod other_rates;
     mod parts;
 }
 
