@@ -4,7 +4,7 @@
 //! [`Interval`](crate::Interval) and [`Error`](crate::Error), whose names those crates use too.
 
 pub use crate::clock::{ClockBuilder, ClockSave, FrameReport, SimulationClock};
-pub use crate::gameplay::{Cooldown, GameTime, Lifetime, Scheduler, TimerId};
+pub use crate::gameplay::{Cadence, Cooldown, GameTime, Lifetime, Scheduler, TimerId};
 pub use crate::input::{Input, InputHandler, InputQueue};
 pub use crate::present::{
     Angle, CueReader, Cues, Damped, History, Interpolate, Interpolated, Linear, Presentation,

@@ -41,9 +41,28 @@ impl Cooldown {
     pub fn try_trigger(&mut self, now: SimTime) -> bool {
         let ready = self.is_ready(now);
         if ready {
-            self.triggered = Some(now.tick());
+            self.restart(now);
         }
         ready
+    }
+
+    /// Starts the wait, whether or not it was ready. Calling this in each tick on the ground gives
+    /// a jump its coyote time.
+    pub fn restart(&mut self, now: SimTime) {
+        self.triggered = Some(now.tick());
+    }
+
+    /// Ends the wait, so that it is ready.
+    pub fn clear(&mut self) {
+        self.triggered = None;
+    }
+
+    /// Changes the length, as for haste. A wait that is running then ends `duration` after it
+    /// began. One that is over stays over.
+    pub fn set_duration(&mut self, now: SimTime, duration: Ticks) {
+        if duration != self.duration {
+            *self = Self { duration, triggered: self.triggered.filter(|_| !self.is_ready(now)) };
+        }
     }
 
     /// The first tick at which it is ready: 0 before any trigger, and at most [`Tick::MAX`].

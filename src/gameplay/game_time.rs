@@ -1,7 +1,7 @@
 use core::hash::{Hash, Hasher};
 use core::time::Duration;
 
-use crate::time::{BILLION, SimTime, Tick, Ticks, TimeScale};
+use crate::time::{BILLION, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// In-world time: simulation time times a dilation that the game changes, for slow motion and
 /// hit-stop.
@@ -9,6 +9,9 @@ use crate::time::{BILLION, SimTime, Tick, Ticks, TimeScale};
 /// Dilation is game state, and changes what a tick does. Warp is not, and changes only how soon
 /// ticks run. The sum is kept in integers, so stepping and coasting agree to the nanosecond.
 /// It stops at [`Tick::MAX`] dilated ticks.
+///
+/// It counts in the ticks of the time that it was made at. A time of another rate counts as its
+/// seconds.
 ///
 /// ```
 /// use std::time::Duration;
@@ -62,9 +65,9 @@ impl GameTime {
         if dilation == self.dilation {
             return;
         }
-        let passed = self.since.tick().until(now.tick());
+        let passed = self.since.until(now);
         if passed > Ticks::ZERO {
-            self.banked = self.billionths(now.tick());
+            self.banked = self.billionths(self.since + passed);
             self.since += passed;
             self.earlier_dilation = self.dilation;
         }
@@ -73,7 +76,7 @@ impl GameTime {
 
     /// The in-world time that has passed by `now`, rounded down to a nanosecond.
     pub fn elapsed(&self, now: SimTime) -> Duration {
-        self.since.rate().duration_of_billionths(self.billionths(now.tick()))
+        self.since.rate().duration_of_billionths(self.billionths(now))
     }
 
     /// The in-world seconds that one tick takes, for systems that integrate.
@@ -99,7 +102,7 @@ impl GameTime {
     /// # Ok::<(), tickwarp::Error>(())
     /// ```
     pub fn dilated(&self, now: SimTime) -> SimTime {
-        self.whole_ticks(self.billionths(now.tick()))
+        self.whole_ticks(self.billionths(now))
     }
 
     /// The first tick, since the dilation last changed, at which [`dilated`](Self::dilated)
@@ -114,20 +117,31 @@ impl GameTime {
         self.since.tick().get().checked_add(ticks).map(Tick::new)
     }
 
-    fn billionths(&self, tick: Tick) -> u128 {
-        let ticks = u128::from(self.since.tick().until(tick).get());
-        (self.banked + ticks * self.dilation.billionths()).min(Self::LAST)
+    /// The billionths of a dilated tick that have passed by `now`.
+    fn billionths(&self, now: SimTime) -> u128 {
+        let rate = self.since.rate();
+        let (tick, fraction) =
+            if now.rate() == rate { (now.tick(), 0.0) } else { now.position_at(0.0, rate) };
+        if tick < self.since.tick() { self.banked } else { self.billionths_after(tick, fraction) }
     }
 
-    /// The billionths of a dilated tick that have passed, `shortfall` of a tick before `tick`.
-    pub(crate) fn billionths_before(&self, tick: Tick, shortfall: f64) -> u128 {
-        let dilation = match tick.cmp(&self.since.tick()) {
-            core::cmp::Ordering::Greater => self.dilation,
-            core::cmp::Ordering::Equal => self.earlier_dilation,
-            core::cmp::Ordering::Less => return self.billionths_before(self.since.tick(), 1.0),
+    /// The same, by `fraction` of a tick after one of its own ticks.
+    pub(crate) fn billionths_after(&self, tick: Tick, fraction: f64) -> u128 {
+        let part = |dilation: TimeScale, share: f64| {
+            ((dilation.billionths() as f64 * share + 0.5) as u128).min(dilation.billionths())
         };
-        let short = (dilation.billionths() as f64 * shortfall + 0.5) as u128;
-        self.billionths(tick).saturating_sub(short.min(dilation.billionths()))
+        if tick < self.since.tick() {
+            let is_last_before = tick + Ticks::ONE == self.since.tick();
+            let short = if is_last_before { 1.0 - fraction } else { 1.0 };
+            return self.banked.saturating_sub(part(self.earlier_dilation, short));
+        }
+        let ticks = u128::from(self.since.tick().until(tick).get());
+        (self.banked + ticks * self.dilation.billionths() + part(self.dilation, fraction))
+            .min(Self::LAST)
+    }
+
+    pub(crate) fn rate(&self) -> TickRate {
+        self.since.rate()
     }
 
     pub(crate) fn whole_ticks(&self, billionths: u128) -> SimTime {

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | something that may happen at most once in so long | [`Cooldown`] |
 //! | something that happens once in every so long | [`Interval`] |
+//! | the same, at a rate that falls between ticks | [`Cadence`] |
 //! | many events, once or repeating, that can be cancelled | [`Scheduler`] |
 //! | slow motion and hit-stop | [`GameTime`] |
 //! | things that appear and vanish | [`Lifetime`] |
@@ -25,6 +26,7 @@
 //! assert_eq!(shots, 10);
 //! ```
 
+mod cadence;
 mod cooldown;
 mod game_time;
 mod interval;
@@ -32,6 +34,7 @@ mod lifetime;
 mod scheduler;
 mod span;
 
+pub use cadence::Cadence;
 pub use cooldown::Cooldown;
 pub use game_time::GameTime;
 pub use interval::Interval;

@@ -46,6 +46,7 @@ impl GameTime {
     }
 
     fn billionths_at(&self, at: PresentationInstant) -> u128 {
-        self.billionths_before(at.reached(), 1.0 - at.alpha())
+        let (tick, fraction) = at.position(self.rate());
+        self.billionths_after(tick, fraction)
     }
 }

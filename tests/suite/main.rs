@@ -17,6 +17,7 @@ mod sim {
 }
 
 mod gameplay {
+    mod cadence;
     mod game_time;
     mod scheduler;
     mod timers;

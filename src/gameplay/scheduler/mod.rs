@@ -62,6 +62,16 @@ struct Listed<E> {
     event: E,
 }
 
+impl<E> Listed<E> {
+    fn place(&self) -> Place {
+        Place { due: self.due, serial: self.serial }
+    }
+
+    fn id(&self) -> TimerId {
+        self.repeat.map_or(TimerId(self.place()), |repeat| repeat.id)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Repeat {
@@ -129,6 +139,38 @@ impl<E> Scheduler<E> {
         self.place_of(id).map(|place| place.due)
     }
 
+    /// The live timers in firing order: each one's id, when it is next due, and its event. It sorts
+    /// them first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TimerId, Tick, &E)> {
+        self.listed().into_iter().map(|timer| (timer.id(), timer.due, timer.event))
+    }
+
+    /// Visits the timers in firing order, and cancels each for which `keep` returns false.
+    ///
+    /// ```
+    /// use tickwarp::{Scheduler, Tick};
+    ///
+    /// let mut timers = Scheduler::new();
+    /// timers.schedule_at(Tick::new(5), ("orc", "attack"));
+    /// timers.schedule_at(Tick::new(9), ("elf", "flee"));
+    /// timers.retain(|_, (owner, _)| *owner != "orc");
+    /// assert_eq!(timers.next_due(), Some(Tick::new(9)));
+    /// ```
+    pub fn retain(&mut self, mut keep: impl FnMut(TimerId, &mut E) -> bool) {
+        let timers: Vec<_> =
+            self.listed().iter().map(|timer| (timer.id(), timer.place())).collect();
+        for (id, place) in timers {
+            if self.agenda.get_mut(place).is_some_and(|timer| !keep(id, &mut timer.event)) {
+                self.cancel(id);
+            }
+        }
+    }
+
+    /// Cancels every timer. Their ids are still never used again, unlike with a new scheduler.
+    pub fn clear(&mut self) {
+        *self = Self { next_serial: self.next_serial, ..Self::new() };
+    }
+
     /// How many timers are live.
     pub fn len(&self) -> usize {
         self.agenda.len()
@@ -188,7 +230,7 @@ impl<E> Scheduler<E> {
             Listed { due, serial, repeat: repeat.map(|index| self.repeats.get(index)), event }
         });
         let mut all: Vec<_> = timers.collect();
-        all.sort_unstable_by_key(|timer| (timer.due, timer.serial));
+        all.sort_unstable_by_key(Listed::place);
         all
     }
 }

@@ -94,3 +94,23 @@ fn hashing_and_saving_cover_the_state() {
     #[cfg(feature = "serde")]
     assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&time).unwrap()), Ok(time));
 }
+
+#[test]
+fn a_time_of_another_rate_counts_as_its_seconds() {
+    let mut time = GameTime::new(SimTime::new(Tick::ZERO, hz(30)));
+    assert_eq!((time.elapsed(at(600)), time.elapsed(at(3))), (ms(10_000), ms(50)));
+    time.set_dilation(at(600), scale(0.5));
+    assert_eq!((time.elapsed(at(720)), time.dilated(at(720)).as_secs_f64()), (ms(11_000), 11.0));
+    assert_eq!(time.elapsed_at(instant(721, 0.5)), ns(11_012_500_000));
+}
+
+#[test]
+fn an_entitys_slow_motion_nests_inside_the_worlds() {
+    let (mut world, mut hero) = (GameTime::new(at(0)), GameTime::new(at(0)));
+    for (tick, slow_motion, haste) in [(0, 1.0, 0.5), (60, 0.25, 0.5), (120, 0.25, 4.0)] {
+        world.set_dilation(at(tick), scale(slow_motion));
+        hero.set_dilation(at(tick), world.dilation() * scale(haste));
+    }
+    assert_eq!((world.elapsed(at(180)), hero.elapsed(at(180))), (ms(1500), ms(1625)));
+    assert_eq!(hero.dilated(at(180)).until(hero.dilated(at(181))), Ticks::ONE);
+}

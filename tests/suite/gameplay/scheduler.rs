@@ -35,7 +35,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn it_agrees_with_a_simple_model(actions in prop::collection::vec((0..10_u8, tick(), 0..1000_usize), 1..300)) {
+    fn it_agrees_with_a_simple_model(actions in prop::collection::vec((0..11_u8, tick(), 0..1000_usize), 1..300)) {
         let (mut timers, mut model, mut ids) = (Scheduler::new(), Model::default(), Vec::new());
         for (event, (action, tick, pick)) in actions.into_iter().enumerate() {
             let (due, period) = (Tick::new(tick), [1, 2, 3, 8, 64][pick % 5]);
@@ -53,6 +53,17 @@ proptest! {
                     let id = ids[pick % ids.len()];
                     prop_assert_eq!(timers.due_at(id), model.0.iter().find(|timer| timer.0 == id).map(|timer| Tick::new(timer.1)));
                     prop_assert_eq!(timers.cancel(id), model.cancel(id));
+                }
+                10 if pick < 30 => {
+                    timers.clear();
+                    model.0.clear();
+                }
+                10 => {
+                    timers.retain(|_, event| *event % 7 != pick % 20);
+                    model.0.retain(|timer| timer.3 % 7 != pick % 20);
+                    let mut listed: Vec<_> = model.0.iter().map(|timer| (timer.0, Tick::new(timer.1), &timer.3)).collect();
+                    listed.sort_by_key(|timer| timer.1);
+                    prop_assert_eq!(timers.iter().collect::<Vec<_>>(), listed);
                 }
                 _ => {
                     #[cfg(feature = "serde")]

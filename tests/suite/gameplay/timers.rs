@@ -78,3 +78,42 @@ fn a_timer_past_the_last_tick_never_fires() {
     let mut wages = Interval::new(at(5), Ticks::MAX).unwrap();
     assert_eq!((wages.next_due(), wages.take_due(at(u64::MAX))), (Tick::MAX, 0));
 }
+
+#[test]
+fn a_restarted_cooldown_reads_its_whole_length() {
+    let mut coyote = Cooldown::new(Ticks::new(6));
+    for tick in 0..20 {
+        coyote.restart(at(tick));
+        assert_eq!(coyote.remaining(at(tick)).get(), 6);
+    }
+    coyote.clear();
+    assert!(coyote.is_ready(at(19)));
+}
+
+#[test]
+fn haste_changes_a_running_wait_and_revives_no_finished_one() {
+    let left = |now, duration| {
+        let mut spell = Cooldown::new(Ticks::new(10));
+        spell.restart(at(100));
+        spell.set_duration(at(now), Ticks::new(duration));
+        (spell.remaining(at(now)).get(), spell.duration().get())
+    };
+    assert_eq!(
+        [left(104, 6), left(104, 3), left(104, 20), left(110, 20)],
+        [(2, 6), (0, 3), (16, 20), (0, 20)]
+    );
+}
+
+#[rstest::rstest]
+fn intervals_of_each_phase_take_turns(#[values(0, 3, 1000)] start: u64) {
+    let phased = |phase| Interval::first_due_at(Tick::new(start + phase), Ticks::new(6)).unwrap();
+    let mut stepped = [0, 1, 2, 3, 4, 5].map(phased);
+    assert_eq!((stepped[2].remaining(at(start)).get(), stepped[3].progress(at(start))), (2, 0.5));
+    for tick in 0..20 {
+        let due = stepped.each_mut().map(|interval| interval.take_due(at(start + tick)));
+        assert_eq!(due, std::array::from_fn(|phase| u64::from(phase as u64 == tick % 6)));
+    }
+    let mut coasted = phased(2);
+    assert_eq!((coasted.take_due(at(start + 19)), coasted), (3, stepped[2]));
+    assert_eq!(Interval::first_due_at(Tick::ZERO, Ticks::ZERO), Err(Error::PeriodZero));
+}

@@ -108,6 +108,8 @@ fn every_saved_type_matches_its_golden_files() {
         check("clock-save-v1", clock.save()),
         check("cooldown", cooldown),
         check("interval", Interval::new(at(5), Ticks::new(300)).unwrap()),
+        check("interval-phased", Interval::first_due_at(Tick::new(2), Ticks::new(6)).unwrap()),
+        check("cadence", gameplay::Cadence::new(at(5), TickRate::ratio(800, 60))),
         check("lifetime", lifetime),
         check("game-time", time),
         check("timer-id", id),

@@ -43,9 +43,11 @@ pub const READERS: &[(&str, Reader)] = &[
             times().map(|now| (timer.progress(now), timer.try_trigger(now)))
         })
     }),
-    ("interval", |f, b| {
-        read(f, b, |mut timer: Interval| {
-            times().map(|now| (timer.remaining(now), timer.take_due(now)))
+    ("interval", |f, b| read(f, b, use_interval)),
+    ("interval-phased", |f, b| read(f, b, use_interval)),
+    ("cadence", |f, b| {
+        read(f, b, |mut gun: gameplay::Cadence| {
+            times().map(|now| (gun.take_due(now), gun.take_held(now)))
         })
     }),
     ("game-time", |f, b| read(f, b, use_game_time)),
@@ -170,4 +172,8 @@ fn use_cues(mut cues: present::Cues<()>) -> usize {
 fn use_history(mut history: present::History<i32>) -> Option<i32> {
     times().into_iter().for_each(|now| history.record(now, 0));
     history.sample_discrete(use_scale(TimeScale::MAX)).copied()
+}
+
+fn use_interval(mut timer: Interval) -> [(Ticks, u64); 4] {
+    times().map(|now| (timer.remaining(now), timer.take_due(now)))
 }
