@@ -1,6 +1,5 @@
 use core::time::Duration;
 
-use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Conditioner;
 use super::ledger::Ledger;
@@ -9,6 +8,7 @@ use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
 use super::wall::WallCursor;
+use super::{SimulationClock, TimelineId};
 use crate::Error;
 use crate::sim::GameClock;
 use crate::source::TimeSource;
@@ -154,6 +154,7 @@ impl ClockBuilder {
             wall: WallCursor::at(source.now()),
             source,
             settings: Settings::default(),
+            timeline: TimelineId::FIRST,
             open: None,
             conditioner: Conditioner::new(self.smoothing),
             rhythm: Rhythm::default(),

@@ -91,6 +91,9 @@ impl<S: TimeSource> SimulationClock<S> {
     /// frame's usual limits. Pause, a scale of 0 and a halt keep what is owed, and a new timeline
     /// forgets it, so call this after a [`load`](Self::load).
     ///
+    /// The ticks come before the wall time that no frame has covered yet, and so before any input
+    /// that is stamped in that time.
+    ///
     /// ```
     /// use std::time::Duration;
     /// use tickwarp::prelude::*;

@@ -38,3 +38,4 @@ pub use report::{ClockStatus, FramePlan, FrameReport};
 pub use save::ClockSave;
 pub use simulation_clock::SimulationClock;
 pub(crate) use tick_map::TickMap;
+pub(crate) use timeline::TimelineId;

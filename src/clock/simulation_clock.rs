@@ -9,7 +9,7 @@ use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
 use super::wall::WallCursor;
-use super::{ClockBuilder, ClockStatus};
+use super::{ClockBuilder, ClockStatus, TimelineId};
 use crate::Error;
 use crate::present::{Presentation, PresentationInstant};
 use crate::sim::GameClock;
@@ -40,6 +40,7 @@ use crate::time::{JUST_UNDER_ONE, SimTime, Slew, Tick, TickRate, Ticks, TimeScal
 pub struct SimulationClock<S> {
     pub(super) source: S,
     pub(super) settings: Settings,
+    pub(super) timeline: TimelineId,
     /// The frame that is planned and not yet settled.
     pub(super) open: Option<OpenFrame>,
     // The stages of a frame, in order.

@@ -1,11 +1,13 @@
 //! A map from wall time to ticks, as the clock stands between two frames.
 
+use core::ops::Range;
 use core::time::Duration;
 
 use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Slewing;
 use super::settings::Settings;
+use super::timeline::TimelineId;
 use crate::source::TimeSource;
 use crate::time::{Moment, Tick, Ticks, saturating_duration};
 
@@ -15,14 +17,17 @@ pub(crate) struct TickMap {
     settings: Settings,
     /// The source's last reading.
     reading: Duration,
-    /// The wall time in nanoseconds up to which conditioning has passed time on.
-    conditioned_to: i128,
+    /// The wall time in nanoseconds that frames have covered with no discard.
+    covered: Range<u128>,
+    /// How much of that smoothing has still to pass on.
+    lag: i128,
     slewing: Slewing,
     /// Slewed nanoseconds of that which the accumulator has still to get.
     held: i128,
     accumulator: Accumulator,
     /// The tick that the accumulator is filling.
     horizon: Tick,
+    timeline: TimelineId,
 }
 
 impl<S: TimeSource> SimulationClock<S> {
@@ -30,12 +35,13 @@ impl<S: TimeSource> SimulationClock<S> {
         TickMap {
             settings: self.settings,
             reading: self.wall.reading(),
-            conditioned_to: self.wall.position_nanos() as i128
-                - i128::from(self.conditioner.lag_nanos()),
+            covered: self.wall.unbroken_since_nanos()..self.wall.position_nanos(),
+            lag: self.conditioner.lag_nanos().into(),
             slewing: self.conditioner.slewing(),
             held: self.rhythm.held_nanos().into(),
             accumulator: self.accumulator,
             horizon: self.tick() + self.outstanding_ticks(),
+            timeline: self.timeline,
         }
     }
 }
@@ -44,6 +50,11 @@ impl TickMap {
     /// The tick in which wall time now is. It is ahead of the clock's while ticks are still to run.
     pub fn horizon(&self) -> Tick {
         self.horizon
+    }
+
+    /// Ticks from a map of another timeline mean nothing on this one.
+    pub fn timeline(&self) -> TimelineId {
+        self.timeline
     }
 
     /// Whether a source that reads `now` has gone back, so that this map does not hold for it.
@@ -56,7 +67,7 @@ impl TickMap {
         self.nanos_ahead(at) <= 0
     }
 
-    /// Where the wall time `at` falls.
+    /// Where the wall time `at` falls. A time before a discard falls where that discard did.
     pub fn locate(&self, at: Duration) -> Moment {
         let ahead = if self.settings.paused { 0 } else { self.nanos_ahead(at) };
         let (mut then, scale) = (self.accumulator, self.settings.scale);
@@ -74,18 +85,18 @@ impl TickMap {
     pub fn time_to_next_tick(&self, now: Duration) -> Option<Duration> {
         self.settings.is_running().then(|| {
             let missing = self.accumulator.nanos_to_next_tick(self.settings.scale);
-            let wall = self
-                .slewing
-                .nanos_for(missing.saturating_add_signed(-self.held), self.settings.slew);
-            // An engine's own deltas may be ahead of its source.
-            let passed = (now.as_nanos() as i128 - self.conditioned_to).max(0);
-            saturating_duration(wall.saturating_sub(passed.unsigned_abs()))
+            let wall = self.slewing.nanos_for(missing, self.settings.slew);
+            // The lag is left out, since only further frames can pass it on.
+            saturating_duration(
+                wall.saturating_sub(now.as_nanos().saturating_sub(self.covered.end)),
+            )
         })
     }
 
     /// The slewed nanoseconds from what the accumulator has got to the wall time `at`.
     fn nanos_ahead(&self, at: Duration) -> i128 {
-        let wall = at.as_nanos() as i128 - self.conditioned_to;
+        let wall =
+            at.as_nanos().max(self.covered.start) as i128 - self.covered.end as i128 + self.lag;
         let slewed = self.slewing.clone().apply(wall.unsigned_abs(), self.settings.slew);
         wall.signum() * slewed as i128 + self.held
     }

@@ -9,6 +9,18 @@ use crate::sim::GameClock;
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, UniqueStamp};
 
+/// Changes whenever tick numbers take on a new meaning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TimelineId(u32);
+
+impl TimelineId {
+    pub const FIRST: Self = Self(0);
+
+    pub(super) fn next(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
 /// # The timeline
 impl<S: TimeSource> SimulationClock<S> {
     /// A new id for something made between ticks. In a step, ask the [`Step`](crate::Step).
@@ -62,6 +74,7 @@ impl<S: TimeSource> SimulationClock<S> {
 
     fn start_timeline(&mut self, game: GameClock) {
         self.settings.pause_at = None;
+        self.timeline = self.timeline.next();
         self.open = None;
         self.discard_wall_time();
         self.conditioner.empty();

@@ -1,6 +1,5 @@
 //! Measure: where in wall time the frames have got to.
 
-use core::mem;
 use core::time::Duration;
 
 use crate::source::TimeSource;
@@ -14,13 +13,29 @@ pub(super) struct WallCursor {
     position: u128,
     /// What the source read last. The next measurement is from here, and begins its frame here.
     reading: Duration,
-    /// How far discarding has moved `position` since the last frame.
+    discard: Discard,
+}
+
+/// The last time that wall time was let go of.
+#[derive(Clone, Copy, Debug, Default)]
+struct Discard {
+    /// Where the position was left.
+    to: u128,
+    /// How far it moved, less what was since taken back.
     skipped: u128,
+    /// For how many more frames an engine's own delta may cover that time. It is two at first,
+    /// since an engine that loads within a frame has already measured that frame.
+    frames_in_doubt: u8,
 }
 
 impl WallCursor {
     pub fn at(now: Duration) -> Self {
-        Self { position: now.as_nanos(), reading: now, skipped: 0 }
+        Self { position: now.as_nanos(), reading: now, discard: Discard::default() }
+    }
+
+    /// No wall time has been discarded since this position.
+    pub fn unbroken_since_nanos(&self) -> u128 {
+        self.discard.to.min(self.position_nanos())
     }
 
     pub fn position_nanos(&self) -> u128 {
@@ -35,7 +50,8 @@ impl WallCursor {
     #[inline]
     pub fn measure(&mut self, now: Duration) -> Duration {
         let start = self.reading.min(now);
-        *self = Self { reading: now, ..Self::at(start) };
+        (self.position, self.reading) = (start.as_nanos(), now);
+        self.discard = Discard { to: self.discard.to.min(self.position), ..Discard::default() };
         now - start
     }
 
@@ -43,18 +59,33 @@ impl WallCursor {
     #[inline]
     pub fn pass(&mut self, delta: Duration, source: &impl TimeSource) {
         self.position = self.position.wrapping_add(delta.as_nanos());
-        if self.skipped > 0 {
-            // An engine's own delta may or may not cover the time that was discarded. If it
-            // does, the frame now seems to end in the future.
-            let overshoot = self.position.saturating_sub(source.now().as_nanos());
-            self.position -= overshoot.min(mem::take(&mut self.skipped));
+        if self.discard.frames_in_doubt > 0 {
+            self.take_back_skip(source.now());
         }
+    }
+
+    /// If an engine's delta covered discarded time, its frame now seems to end in the future.
+    #[cold]
+    fn take_back_skip(&mut self, now: Duration) {
+        let Discard { to, skipped, frames_in_doubt } = self.discard;
+        let covered = self.position.saturating_sub(now.as_nanos()).min(skipped);
+        self.position -= covered;
+        let frames_in_doubt = if covered < skipped { frames_in_doubt - 1 } else { 0 };
+        self.discard =
+            Discard { to: to.saturating_sub(covered), skipped: skipped - covered, frames_in_doubt };
     }
 
     /// Lets go of all wall time before `now`.
     pub fn discard_until(&mut self, now: Duration) {
         // An engine that gives its own deltas may have a source that stands still.
         let skip = now.as_nanos().saturating_sub(self.position);
-        *self = Self { position: self.position + skip, reading: now, skipped: self.skipped + skip };
+        let skipped =
+            skip + if self.discard.frames_in_doubt > 0 { self.discard.skipped } else { 0 };
+        (self.position, self.reading) = (self.position + skip, now);
+        self.discard = Discard {
+            to: self.position,
+            skipped,
+            frames_in_doubt: if skipped > 0 { 2 } else { 0 },
+        };
     }
 }

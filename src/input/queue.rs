@@ -1,8 +1,8 @@
 use alloc::collections::VecDeque;
-use core::fmt;
 use core::time::Duration;
+use core::{fmt, mem};
 
-use crate::clock::{SimulationClock, TickMap};
+use crate::clock::{SimulationClock, TickMap, TimelineId};
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::source::TimeSource;
 use crate::time::{Moment, SimTime, Tick, Ticks};
@@ -43,6 +43,8 @@ use crate::time::{Moment, SimTime, Tick, Ticks};
 pub struct InputQueue<E> {
     waiting: VecDeque<Waiting<E>>,
     limit: usize,
+    /// The one that the waiting events' places are on.
+    timeline: TimelineId,
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +78,7 @@ impl<E> InputQueue<E> {
 
     /// A queue that holds at most `limit` events.
     pub const fn with_limit(limit: usize) -> Self {
-        Self { waiting: VecDeque::new(), limit }
+        Self { waiting: VecDeque::new(), limit, timeline: TimelineId::FIRST }
     }
 
     /// Adds an event for the next tick.
@@ -125,6 +127,9 @@ impl<E> InputQueue<E> {
         if is_stamped && map.is_after(clock.source().now()) {
             // The source went back, so these times would only come round much later.
             self.waiting.iter_mut().for_each(|waiting| waiting.happened = None);
+        }
+        if mem::replace(&mut self.timeline, map.timeline()) != map.timeline() {
+            self.waiting.iter_mut().for_each(|waiting| waiting.place = None);
         }
         let mut earliest = Moment::from(clock.tick());
         for waiting in &mut self.waiting {

@@ -67,3 +67,26 @@ fn an_engines_deltas_take_no_time_from_a_source_that_stood_still() {
     clock.advance_by(ms(100), &mut Stepping);
     assert_eq!(frame(&mut clock, ms(40), &mut Stepping).real_delta, ms(40));
 }
+
+#[test]
+fn a_load_inside_an_engines_frame_is_counted_once() {
+    let mut clock = clock(50);
+    clock.source().advance(ms(20 + 2000));
+    clock.reset();
+    clock.advance_by(ms(20), &mut Stepping);
+    clock.source().advance(ms(20));
+    clock.advance_by(ms(2020), &mut Stepping);
+    clock.source().advance(ms(5));
+    assert_eq!(clock.time_until_next_tick(), Some(ms(15)));
+}
+
+#[test]
+fn waiting_for_the_next_tick_makes_progress_under_smoothing() {
+    let mut clock = ClockBuilder::new(hz(60)).smoothing(true).build(ManualSource::new()).unwrap();
+    (0..31).for_each(|_| _ = frame(&mut clock, ms(4), &mut Stepping));
+    for _ in 0..1000 {
+        let wait = clock.time_until_next_tick().unwrap();
+        frame(&mut clock, wait, &mut Stepping);
+    }
+    assert!(clock.tick().get() > 900);
+}

@@ -257,3 +257,27 @@ fn a_queue_fed_inside_an_open_plan_keeps_each_events_tick() {
     }
     assert_eq!(log.seen, [(1, 0.25, 0), (2, 0.25, 1)]);
 }
+
+#[test]
+fn an_event_from_a_discarded_pause_comes_after_the_ticks_that_are_owed() {
+    let clock = ClockBuilder::new(hz(50)).catch_up(Duration::MAX).build(ManualSource::new());
+    let mut rig = Rig::new(clock.unwrap(), &[]);
+    rig.clock.source().advance(ms(2000));
+    rig.clock.advance(&mut Stepping);
+    rig.clock.set_paused(true);
+    rig.queue.push_at(ms(2000), 0).unwrap();
+    rig.clock.source().advance(ms(1000));
+    rig.clock.set_paused(false);
+    assert_eq!(rig.frame(ms(20)), [(100, 0.0, 0)]);
+}
+
+#[test]
+fn an_events_tick_does_not_outlive_its_timeline() {
+    let mut rig = Rig::new(clock(50), &[]);
+    rig.clock.restore(Tick::new(500));
+    rig.queue.push(0).unwrap();
+    rig.frame(ms(1));
+    rig.clock.reset();
+    rig.clock.owe(Ticks::new(1000));
+    assert_eq!(rig.frame(ms(1)), [(0, 0.0, 0)]);
+}
