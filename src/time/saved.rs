@@ -19,6 +19,7 @@ use crate::Error;
 pub(crate) trait TextOrParts: Sized {
     type Parts: for<'de> Deserialize<'de>;
     const EXPECTING: &'static str;
+    const MAY_BE_A_NUMBER: bool = false;
 
     fn from_text<E: de::Error>(text: &str) -> Result<Self, E>;
     fn from_parts<E: de::Error>(parts: Self::Parts) -> Result<Self, E>;
@@ -32,10 +33,13 @@ pub(crate) trait TextOrParts: Sized {
     }
 
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
+        if !deserializer.is_human_readable() {
+            Self::from_parts(Deserialize::deserialize(deserializer)?)
+        } else if Self::MAY_BE_A_NUMBER || is_from_binary::<D::Error>() {
             deserializer.deserialize_any(EitherForm(PhantomData))
         } else {
-            Self::from_parts(Deserialize::deserialize(deserializer)?)
+            // Some text formats, such as XML, must be told what to expect.
+            deserializer.deserialize_string(EitherForm(PhantomData))
         }
     }
 }
@@ -88,6 +92,7 @@ impl<'de> Deserialize<'de> for TickRate {
 
 impl TextOrParts for TickRate {
     type Parts = (u32, u32);
+    const MAY_BE_A_NUMBER: bool = true;
     const EXPECTING: &'static str = "a tick rate such as 60 or \"60000/1001\"";
 
     fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {

@@ -116,3 +116,19 @@ fn a_full_history_allocates_nothing() {
     play(0..16);
     assert_eq!(allocation_counter::measure(|| play(16..1000)).count_total, 0);
 }
+
+#[rstest]
+fn a_scheduler_that_fills_and_drains_allocates_nothing(
+    #[values(12, 100, 1000)] wave: u64,
+    #[values(1, 12, 1000)] ticks: u64,
+) {
+    let mut timers = Scheduler::new();
+    let mut play = |waves| {
+        for _ in 0..waves {
+            (0..wave).for_each(|index| _ = timers.schedule_at(Tick::new(index % ticks), index));
+            assert_eq!(std::iter::from_fn(|| timers.pop_due(Tick::MAX)).count() as u64, wave);
+        }
+    };
+    play(5);
+    assert_eq!(allocation_counter::measure(|| play(20)).count_total, 0);
+}

@@ -101,6 +101,7 @@ impl<T> Agenda<T> {
         while let Some((place, item)) = old.pop() {
             self.insert(place, item);
         }
+        self.lists.succeed(&old.lists);
     }
 
     fn count_out(&mut self, due: Tick, ended_its_list: bool) {

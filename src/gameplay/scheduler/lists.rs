@@ -7,6 +7,8 @@ use alloc::vec::Vec;
 use core::{array, mem};
 
 const CHUNK: usize = 8;
+/// Bounds the spare chunks that are kept for a load that comes and goes.
+const MOST_KEPT: usize = 2048;
 
 /// An index into `Lists::chunks`.
 #[derive(Clone, Copy)]
@@ -49,17 +51,27 @@ pub(super) struct Lists<T> {
     chunks: Vec<Chunk<T>>,
     free: ChunkId,
     used: usize,
+    /// The most chunks that an earlier store gave back.
+    released: usize,
+    /// How many of those were needed again. A load that fills and drains in turn keeps that many.
+    needed_again: usize,
 }
 
 impl<T> Lists<T> {
     const NONE: ChunkId = ChunkId(u32::MAX);
 
     pub fn new() -> Self {
-        Self { chunks: Vec::new(), free: Self::NONE, used: 0 }
+        Self { chunks: Vec::new(), free: Self::NONE, used: 0, released: 0, needed_again: 0 }
     }
 
     pub fn is_mostly_unused(&self) -> bool {
-        self.chunks.len() > 2 * self.used + 10
+        self.chunks.len() > 2 * self.used.max(self.needed_again) + 10
+    }
+
+    /// Takes over from a store that was mostly unused.
+    pub fn succeed(&mut self, old: &Self) {
+        self.released = old.released.max(old.chunks.len()).min(MOST_KEPT);
+        self.needed_again = old.needed_again;
     }
 
     /// A new list of one item.
@@ -174,13 +186,15 @@ impl<T> Lists<T> {
 
     #[cold]
     fn close_gaps(&mut self, list: &mut List) {
+        // The spare chunk that this may take is no sign of a load coming back.
+        let needed_again = self.needed_again;
         let (serial, item, _) = self.pop(list);
         let mut closed = self.start(serial, item);
         while !list.is_empty() {
             let (serial, item, _) = self.pop(list);
             self.push(&mut closed, serial, item);
         }
-        *list = closed;
+        (*list, self.needed_again) = (closed, needed_again);
     }
 
     fn take_chunk(&mut self) -> ChunkId {
@@ -188,6 +202,7 @@ impl<T> Lists<T> {
         if let Some(free) = self.chunks.get(self.free.0 as usize) {
             return mem::replace(&mut self.free, free.next);
         }
+        self.needed_again = self.needed_again.max(self.used.min(self.released));
         let (entries, none) = (array::from_fn(|_| (0, None)), Self::NONE);
         self.chunks.push(Chunk { entries, next: none, previous: none, far_back: none });
         ChunkId(u32::try_from(self.chunks.len()).expect("there are under 2³² chunks") - 1)

@@ -24,7 +24,8 @@ pub struct TimerId(Place);
 ///
 /// [`next_due`](Self::next_due) is exact, so a world can coast straight to its next event.
 /// Memory follows the live timers, however many were cancelled. Once it has grown to fit a
-/// steady load, nothing is allocated.
+/// steady load, nothing is allocated. For a load that fills and drains in turn, it keeps room for
+/// about 2,000 timers.
 ///
 /// ```
 /// use tickwarp::{Scheduler, Tick};

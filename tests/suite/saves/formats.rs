@@ -135,3 +135,9 @@ fn whole_rates_and_ids_as_keys_survive_too() {
     let id = Scheduler::new().schedule_at(Tick::new(90), ());
     survives_every_format(&BTreeMap::from([(clock(60).unique_now(), BTreeMap::from([(id, 7)]))]));
 }
+
+#[test]
+fn ids_survive_a_format_that_must_be_told_what_to_expect() {
+    let ids = Plain { value: Scheduler::new().schedule_at(Tick::new(90), ()) };
+    assert_eq!(quick_xml::de::from_str(&quick_xml::se::to_string(&ids).unwrap()).ok(), Some(ids));
+}
