@@ -73,7 +73,8 @@ pub enum Error {
         now: Tick,
     },
 
-    /// A save or recording made at another tick rate.
+    /// A save or recording made at another tick rate. A save can be converted with a
+    /// [`RateChange`](crate::gameplay::RateChange).
     #[error("saved at a tick rate of {saved}, but this clock runs at {clock}")]
     #[non_exhaustive]
     RateMismatch {

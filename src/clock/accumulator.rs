@@ -16,6 +16,15 @@ impl Accumulator {
         Self { rate, held: 0 }
     }
 
+    /// One that holds `fraction` of a tick, or as near as it can.
+    pub fn holding(rate: TickRate, fraction: f64) -> Self {
+        let empty = Self::new(rate);
+        Self {
+            held: ((fraction * empty.per_tick_f64()) as u128).min(empty.per_tick() - 1),
+            ..empty
+        }
+    }
+
     /// Adds time, and takes out the whole ticks. The count saturates; the fraction is exact.
     #[inline]
     pub fn add(&mut self, nanos: u128, scale: TimeScale) -> Ticks {

@@ -3,7 +3,7 @@ use core::time::Duration;
 use super::accumulator::Accumulator;
 use super::conditioner::Conditioner;
 use super::ledger::Ledger;
-use super::limits::Limits;
+use super::limits::{Choices, Limits};
 use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
@@ -34,19 +34,19 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 pub struct ClockBuilder {
     rate: TickRate,
     start_tick: Tick,
-    limits: Limits,
+    limits: Choices,
     smoothing: bool,
 }
 
 impl ClockBuilder {
     /// The defaults for `rate`.
     pub fn new(rate: TickRate) -> Self {
-        let limits = Limits {
-            max_steps: rate.ticks_covering(Duration::from_millis(125)).max(Ticks::new(8)),
+        let limits = Choices {
+            max_steps: None,
             max_warp_frame: Duration::from_millis(100),
-            max_step_rate: rate.ticks_covering(Duration::from_secs(2)).get().max(122_880),
+            max_step_rate: None,
             work_budget: None,
-            max_owed: Ticks::ZERO,
+            catch_up: Duration::ZERO,
         };
         Self { rate, start_tick: Tick::ZERO, limits, smoothing: false }
     }
@@ -63,7 +63,7 @@ impl ClockBuilder {
     /// otherwise crawl at 60 fps.
     #[doc(alias = "max_delta")]
     pub fn max_steps(mut self, max_steps: Ticks) -> Self {
-        self.limits.max_steps = max_steps;
+        self.limits.max_steps = Some(max_steps);
         self
     }
 
@@ -84,7 +84,7 @@ impl ClockBuilder {
     /// The default is 122,880, which is 1,920× at 64 Hz, or twice the tick rate where that is
     /// more. It is a rate because a count per frame would turn frame-time noise into speed noise.
     pub fn max_step_rate(mut self, steps_per_second: u64) -> Self {
-        self.limits.max_step_rate = steps_per_second;
+        self.limits.max_step_rate = Some(steps_per_second);
         self
     }
 
@@ -128,7 +128,7 @@ impl ClockBuilder {
     /// # Ok::<(), tickwarp::Error>(())
     /// ```
     pub fn catch_up(mut self, most: Duration) -> Self {
-        self.limits.max_owed = self.rate.ticks_within(most);
+        self.limits.catch_up = most;
         self
     }
 
@@ -138,9 +138,9 @@ impl ClockBuilder {
     /// If a limit is zero.
     pub fn build<S: TimeSource>(self, source: S) -> Result<SimulationClock<S>, Error> {
         let zeros = [
-            ("max_steps", self.limits.max_steps == Ticks::ZERO),
+            ("max_steps", self.limits.max_steps == Some(Ticks::ZERO)),
             ("max_warp_frame", self.limits.max_warp_frame.is_zero()),
-            ("max_step_rate", self.limits.max_step_rate == 0),
+            ("max_step_rate", self.limits.max_step_rate == Some(0)),
             ("work_budget", self.limits.work_budget == Some(Duration::ZERO)),
         ];
         match zeros.into_iter().find(|(_, is_zero)| *is_zero) {
@@ -159,7 +159,7 @@ impl ClockBuilder {
             conditioner: Conditioner::new(self.smoothing),
             rhythm: Rhythm::default(),
             accumulator: Accumulator::new(self.rate),
-            limits: self.limits,
+            limits: Limits::new(self.limits, self.rate),
             game: GameClock::at(SimTime::new(self.start_tick, self.rate), 0),
             ledger: Ledger::new(TimeScale::REAL_TIME),
             viewpoint: Viewpoint::new(self.start_tick),

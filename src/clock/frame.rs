@@ -55,7 +55,7 @@ impl<S: TimeSource> SimulationClock<S> {
         world: &mut W,
     ) -> FrameReport {
         let (frame, plan) = self.open_frame(real_delta, Driver::Clock);
-        let mut watch = match &self.limits.work_budget {
+        let mut watch = match &self.limits.chosen.work_budget {
             // One step runs whatever it costs, so there is nothing to time.
             Some(budget) if plan.wanted > Ticks::ONE => {
                 Some(WorkWatch::start(&self.source, *budget))
@@ -235,7 +235,7 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// If that frame reached the target of `pause_at`, the next one is the one to report it.
     #[cold]
-    fn settle_abandoned_frame(&mut self) {
+    pub(super) fn settle_abandoned_frame(&mut self) {
         if let Some(frame) = self.open {
             self.account(frame, Run { stepped: frame.start.until(self.tick()), ..Run::default() });
         }

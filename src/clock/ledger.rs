@@ -3,7 +3,7 @@
 use core::mem;
 use core::time::Duration;
 
-use crate::time::{Tick, Ticks, TimeScale};
+use crate::time::{ChangeRate, RateChange, Tick, Ticks, TimeScale};
 
 /// What a frame asks for.
 #[derive(Clone, Copy, Debug)]
@@ -98,5 +98,13 @@ impl Ledger {
             (scale, ran, asked) if ran >= asked => scale.as_f64(),
             (scale, ran, asked) => scale.as_f64() * ran.get() as f64 / asked.get() as f64,
         }
+    }
+}
+
+impl ChangeRate for Ledger {
+    fn change_rate(&mut self, change: RateChange) {
+        self.owed.change_rate(change);
+        self.dropped.change_rate(change);
+        self.stalled_at.change_rate(change);
     }
 }

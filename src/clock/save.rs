@@ -1,6 +1,6 @@
 use crate::Error;
 use crate::sim::GameClock;
-use crate::time::{SimTime, Tick, TickRate};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate};
 
 /// What a clock needs in order to play on: a format version, the rate, the tick and the stamp
 /// sequence.
@@ -52,5 +52,11 @@ impl ClockSave {
             return Err(Error::RateMismatch { saved: self.rate, clock: rate });
         }
         Ok(GameClock::at(self.time(), self.sequence))
+    }
+}
+
+impl ChangeRate for ClockSave {
+    fn change_rate(&mut self, change: RateChange) {
+        *self = Self::of(&change.applied(GameClock::at(self.time(), self.sequence)));
     }
 }

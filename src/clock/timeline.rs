@@ -1,13 +1,14 @@
-//! Moving the tick: a new game, a load, a rollback.
+//! Moving the tick: a new game, a load, a rollback, another rate.
 
 use super::accumulator::Accumulator;
 use super::ledger::Ledger;
+use super::limits::Limits;
 use super::viewpoint::Viewpoint;
 use super::{ClockSave, SimulationClock};
 use crate::Error;
 use crate::sim::GameClock;
 use crate::source::TimeSource;
-use crate::time::{SimTime, Tick, UniqueStamp};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
 /// Changes whenever tick numbers take on a new meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +67,51 @@ impl<S: TimeSource> SimulationClock<S> {
     pub fn rewind(&mut self, tick: Tick) {
         self.viewpoint.rewind(self.tick(), tick);
         self.game = self.game_clock_at(tick);
+    }
+
+    /// Goes on at another tick rate, and returns the change to apply to the world.
+    ///
+    /// The clock's seconds are kept, rounded up to a tick of the new rate. Render time stays where
+    /// it is, or moves on by less than a tick. Owed ticks and a target of
+    /// [`pause_at`](Self::pause_at) are converted, and default limits follow the new rate. An open
+    /// plan is settled first.
+    ///
+    /// ```
+    /// use tickwarp::gameplay::ChangeRate;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let mut gun = Cooldown::new(Ticks::new(60));
+    /// gun.restart(clock.time());
+    ///
+    /// let change = clock.set_rate(TickRate::hz(30));
+    /// gun.change_rate(change);
+    /// assert_eq!(gun.remaining(clock.time()), Ticks::new(30));
+    /// ```
+    #[doc(alias = "set_timestep")]
+    pub fn set_rate(&mut self, rate: TickRate) -> RateChange {
+        let change = RateChange::new(self.rate(), rate);
+        if rate == self.rate() {
+            return change;
+        }
+        self.settle_abandoned_frame();
+        let (shown, showed_latest) =
+            (self.render_time(), self.render_time().has_reached(self.time()));
+        self.game.change_rate(change);
+        self.settings.pause_at.change_rate(change);
+        self.ledger.change_rate(change);
+        self.limits = Limits::new(self.limits.chosen, rate);
+        self.timeline = self.timeline.next();
+
+        let before = self.time() - Ticks::ONE;
+        // A billionth more, so that rounding never takes the picture back.
+        self.accumulator =
+            Accumulator::holding(rate, shown.secs_since(before) / rate.tick_secs_f64() + 1e-9);
+        self.viewpoint = Viewpoint::new(before.tick());
+        if showed_latest {
+            self.show_latest();
+        }
+        change
     }
 
     fn game_clock_at(&self, tick: Tick) -> GameClock {

@@ -1,4 +1,4 @@
-use crate::time::{SimTime, Tick, TickRate, Ticks};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks};
 
 /// Something that is due at a steady rate, which need not be a whole number of ticks.
 ///
@@ -84,5 +84,17 @@ impl Cadence {
         }
         let wait = SimTime::new(Tick::new(self.next), self.rate).tick_at(self.start.rate());
         self.start.tick() + Ticks::new(wait.get())
+    }
+}
+
+/// Its next firing moves by the rule, and its own rate stays exact.
+impl ChangeRate for Cadence {
+    fn change_rate(&mut self, change: RateChange) {
+        if self.start.rate() != change.new_rate() {
+            *self = Self::ready(
+                change.applied(SimTime::new(self.next_due(), self.start.rate())),
+                self.rate,
+            );
+        }
     }
 }

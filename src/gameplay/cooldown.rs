@@ -1,4 +1,4 @@
-use crate::time::{SimTime, Tick, Ticks};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks};
 
 /// Something that can happen at most once in so many ticks.
 ///
@@ -82,5 +82,17 @@ impl Cooldown {
 
     pub(crate) fn progress_by(&self, ticks_since: impl FnOnce(Tick) -> f64) -> f64 {
         self.triggered.map_or(1.0, |start| super::progress(ticks_since(start), self.duration))
+    }
+}
+
+impl ChangeRate for Cooldown {
+    fn change_rate(&mut self, change: RateChange) {
+        let ready_at = change.applied(self.ready_at());
+        self.duration.change_rate(change);
+        // It is the end that keeps its time, unless that never comes.
+        let start = |old| {
+            if ready_at == Tick::MAX { change.applied(old) } else { ready_at - self.duration }
+        };
+        self.triggered = self.triggered.map(start);
     }
 }

@@ -1,7 +1,7 @@
 use core::hash::{Hash, Hasher};
 use core::time::Duration;
 
-use crate::time::{BILLION, SimTime, Tick, TickRate, Ticks, TimeScale};
+use crate::time::{BILLION, ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// In-world time: simulation time times a dilation that the game changes, for slow motion and
 /// hit-stop.
@@ -150,6 +150,20 @@ impl GameTime {
 
     fn state(&self) -> (SimTime, u128, TimeScale) {
         (self.since, self.banked, self.dilation)
+    }
+}
+
+/// The time that has passed stays. Timers on its dilated time change as others do.
+impl ChangeRate for GameTime {
+    fn change_rate(&mut self, change: RateChange) {
+        let since = change.applied(self.since);
+        // A count of billionths can be too wide to convert in one piece.
+        let banked = self.billionths(since);
+        let fraction = (banked % u128::from(BILLION)) as f64 / BILLION as f64;
+        let (ticks, fraction) = self.whole_ticks(banked).position_at(fraction, since.rate());
+        let banked = u128::from(ticks.get()) * u128::from(BILLION)
+            + (fraction * BILLION as f64 + 0.5) as u128;
+        *self = Self { since, banked: banked.min(Self::LAST), ..*self };
     }
 }
 

@@ -1,7 +1,7 @@
 use core::hash::{Hash, Hasher};
 
 use crate::Error;
-use crate::time::{SimTime, Tick, Ticks, div_rem, saturating_u64};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks, div_rem, saturating_u64};
 
 /// Something that is due every so many ticks. It never drifts, and loses no firing.
 ///
@@ -88,6 +88,12 @@ impl Interval {
 
     pub(crate) fn progress_by(&self, ticks_since: impl FnOnce(Tick) -> f64) -> f64 {
         super::progress(ticks_since(self.since) + self.before_zero.get() as f64, self.period)
+    }
+}
+
+impl ChangeRate for Interval {
+    fn change_rate(&mut self, change: RateChange) {
+        *self = Self::ending_at(change.applied(self.next_due()), change.applied(self.period));
     }
 }
 

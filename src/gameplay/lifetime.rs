@@ -1,4 +1,4 @@
-use crate::time::{SimTime, Tick, Ticks};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks};
 
 /// When a thing was born and when it ended, so that it is drawn for exactly that long.
 ///
@@ -74,6 +74,13 @@ impl Lifetime {
     /// Whether a picture that `has_reached` some times shows it.
     pub(crate) fn is_shown(&self, has_reached: impl Fn(SimTime) -> bool) -> bool {
         self.from.is_none_or(&has_reached) && !self.until.is_some_and(has_reached)
+    }
+}
+
+impl ChangeRate for Lifetime {
+    fn change_rate(&mut self, change: RateChange) {
+        self.from.change_rate(change);
+        self.until.change_rate(change);
     }
 }
 

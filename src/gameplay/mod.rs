@@ -12,6 +12,7 @@
 //! | many events, once or repeating, that can be cancelled | [`Scheduler`] |
 //! | slow motion and hit-stop | [`GameTime`] |
 //! | things that appear and vanish | [`Lifetime`] |
+//! | going on at another tick rate | [`RateChange`] |
 //!
 //! What is due at tick T happens in the step whose [`tick`](crate::Step::tick) is T.
 //!
@@ -34,6 +35,7 @@ mod lifetime;
 mod scheduler;
 mod span;
 
+pub use crate::time::{ChangeRate, RateChange};
 pub use cadence::Cadence;
 pub use cooldown::Cooldown;
 pub use game_time::GameTime;

@@ -1,7 +1,8 @@
 use alloc::collections::VecDeque;
+use core::mem;
 
 use super::{Interpolate, PresentationInstant};
-use crate::time::{Moment, SimTime, Tick, TickRate, Ticks};
+use crate::time::{ChangeRate, Moment, RateChange, SimTime, Tick, TickRate, Ticks};
 
 /// A value's latest states by time, which can be read anywhere between them.
 ///
@@ -203,6 +204,20 @@ impl<T> History<T> {
             stride = stride.saturating_mul(2);
         }
         low
+    }
+}
+
+/// Of states that come to share a tick, the latest stays.
+impl<T> ChangeRate for History<T> {
+    fn change_rate(&mut self, change: RateChange) {
+        let Some(old) = self.rate.take() else { return };
+        let mut previous = None;
+        for Entry { tick, teleport, value } in mem::take(&mut self.entries) {
+            let time = change.applied(SimTime::new(tick, old));
+            let teleport = teleport || previous == Some((time, true));
+            previous = Some((time, teleport));
+            self.put(time, value, teleport);
+        }
     }
 }
 

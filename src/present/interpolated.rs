@@ -2,7 +2,7 @@ use core::hash::{Hash, Hasher};
 use core::mem;
 
 use super::{Interpolate, PresentationInstant};
-use crate::time::{SimTime, Tick, Ticks};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks};
 
 /// Simulation state that is drawn smoothly between ticks.
 ///
@@ -117,6 +117,13 @@ impl<T> Interpolated<T> {
 
     fn is_moving(&self, at: PresentationInstant) -> bool {
         self.reached == at.reached() && at.alpha() < 1.0
+    }
+}
+
+/// It comes to rest at its value, since its last move was in a tick of the old rate.
+impl<T> ChangeRate for Interpolated<T> {
+    fn change_rate(&mut self, _: RateChange) {
+        self.reached = Tick::ZERO;
     }
 }
 

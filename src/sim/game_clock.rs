@@ -1,5 +1,5 @@
 use super::{FixedStepper, Step};
-use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
 /// The deterministic clock: what gameplay reads in place of `Instant::now()`.
 ///
@@ -98,6 +98,13 @@ impl GameClock {
 
     pub(crate) fn stamps_taken(&self) -> u64 {
         self.stamps_taken
+    }
+}
+
+/// The stamp sequence goes on, so stamps stay unique even if the rate is changed back.
+impl ChangeRate for GameClock {
+    fn change_rate(&mut self, change: RateChange) {
+        self.now.change_rate(change);
     }
 }
 

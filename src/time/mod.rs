@@ -3,6 +3,7 @@
 mod display;
 mod moment;
 mod rate;
+mod rate_change;
 #[cfg(feature = "serde")]
 pub(crate) mod saved;
 mod scale;
@@ -17,6 +18,7 @@ use display::pad;
 pub(crate) use display::with_unit;
 pub use moment::Moment;
 pub use rate::TickRate;
+pub use rate_change::{ChangeRate, RateChange};
 pub use scale::TimeScale;
 pub use sim_time::SimTime;
 pub use slew::Slew;

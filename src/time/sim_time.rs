@@ -119,6 +119,10 @@ impl SimTime {
         if own < other { -secs } else { secs }
     }
 
+    pub(super) fn cmp_secs(self, other: Self) -> Ordering {
+        self.cross(other).cmp(&other.cross(self))
+    }
+
     /// This time's seconds as a numerator, over a denominator that `other` shares.
     fn cross(self, other: Self) -> u128 {
         let factor = u64::from(self.rate.as_ratio().1) * u64::from(other.rate.as_ratio().0);
@@ -129,7 +133,7 @@ impl SimTime {
 /// By exact seconds, and then by rate.
 impl Ord for SimTime {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.cross(*other).cmp(&other.cross(*self)).then_with(|| self.rate.cmp(&other.rate))
+        self.cmp_secs(*other).then_with(|| self.rate.cmp(&other.rate))
     }
 }
 

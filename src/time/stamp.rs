@@ -1,3 +1,4 @@
+use core::cmp::Ordering;
 use core::fmt;
 use core::num::NonZeroU64;
 
@@ -16,7 +17,7 @@ use super::SimTime;
 /// assert!(first < second);
 /// assert_eq!(second.to_string(), "0#2");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct UniqueStamp {
     pub(super) time: SimTime,
     pub(super) sequence: NonZeroU64,
@@ -46,6 +47,20 @@ impl UniqueStamp {
     /// stamps. Use the stamp itself as the id.
     pub fn as_millis_f64(self) -> f64 {
         self.time.as_millis_f64() + self.sequence.get() as f64 * 0.001
+    }
+}
+
+/// By seconds and then by sequence, which goes on across a change of rate.
+impl Ord for UniqueStamp {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rest = |stamp: &Self| (stamp.sequence, stamp.time.rate());
+        self.time.cmp_secs(other.time).then_with(|| rest(self).cmp(&rest(other)))
+    }
+}
+
+impl PartialOrd for UniqueStamp {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

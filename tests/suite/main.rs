@@ -19,6 +19,7 @@ mod sim {
 mod gameplay {
     mod cadence;
     mod game_time;
+    mod rate_change;
     mod scheduler;
     mod timers;
 }

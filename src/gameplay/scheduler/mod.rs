@@ -5,13 +5,13 @@ mod repeats;
 mod saved;
 
 use alloc::vec::Vec;
-use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::{fmt, iter, mem};
 
 use self::agenda::{Agenda, Place};
 use self::repeats::{RepeatIndex, Repeats};
 use crate::Error;
-use crate::time::{Tick, Ticks};
+use crate::time::{ChangeRate, RateChange, Tick, Ticks};
 
 /// Names one timer of one [`Scheduler`].
 ///
@@ -233,6 +233,32 @@ impl<E> Scheduler<E> {
         let mut all: Vec<_> = timers.collect();
         all.sort_unstable_by_key(Listed::place);
         all
+    }
+}
+
+/// An id that is kept across a change must be converted too.
+impl ChangeRate for TimerId {
+    fn change_rate(&mut self, change: RateChange) {
+        self.0.due.change_rate(change);
+    }
+}
+
+/// Timers that come to share a tick fire in the order of their scheduling. Events stay as they
+/// are; [`retain`](Scheduler::retain) can change them.
+impl<E> ChangeRate for Scheduler<E> {
+    fn change_rate(&mut self, change: RateChange) {
+        let repeats = mem::take(&mut self.repeats);
+        let timers = iter::from_fn(|| self.agenda.pop());
+        let mut timers: Vec<_> =
+            timers.map(|(place, timer)| (change.applied(TimerId(place)).0, timer)).collect();
+        timers.sort_unstable_by_key(|(place, _)| *place);
+        for (place, Timer { event, repeat }) in timers {
+            let changed = |Repeat { id, period }| Repeat {
+                id: change.applied(id),
+                period: change.applied(period),
+            };
+            self.insert(place, repeat.map(|index| changed(repeats.get(index))), event);
+        }
     }
 }
 
