@@ -6,9 +6,16 @@
 //! Push each event into an [`InputQueue`], and pass [`queue.feed(..)`](InputQueue::feed) to the
 //! clock in place of your world. The world implements [`InputHandler`], and is given each event as
 //! an [`Input`] just before the step of exactly one tick. [`InputQueue`] has an example.
+//!
+//! For buttons that are held and a mouse that moves, use a [`ControlQueue`] instead, and keep
+//! [`Controls`] in the world.
 
+mod control_queue;
+mod controls;
 mod queue;
 
+pub use control_queue::ControlQueue;
+pub use controls::{Control, Controls};
 pub use queue::{Feed, InputQueue, QueueFull};
 
 pub use crate::sim::{Input, InputHandler};

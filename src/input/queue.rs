@@ -120,7 +120,8 @@ impl<E> InputQueue<E> {
 
     /// Works out the tick of each timestamp, for a world that holds the queue itself.
     ///
-    /// Call it just before each frame. Without it, every event reaches the next tick.
+    /// Call it just before each frame. Without it, every event reaches the next tick. A
+    /// [`Recorder`](crate::Recorder) around such a world does not see its events.
     pub fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
         let map = clock.tick_map();
         let is_stamped = self.waiting.iter().any(|waiting| waiting.happened.is_some());
@@ -175,8 +176,32 @@ impl<E> InputQueue<E> {
         if self.len() >= self.limit {
             return Err(QueueFull { event, limit: self.limit });
         }
-        self.waiting.push_back(Waiting { happened, place: None, event });
+        self.push_unchecked(happened, event);
         Ok(())
+    }
+
+    pub(super) fn push_unchecked(&mut self, happened: Option<Duration>, event: E) {
+        self.waiting.push_back(Waiting { happened, place: None, event });
+    }
+
+    pub(super) fn last_mut(&mut self) -> Option<&mut E> {
+        self.waiting.back_mut().map(|waiting| &mut waiting.event)
+    }
+
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(&E) -> bool) {
+        self.waiting.retain(|waiting| keep(&waiting.event));
+    }
+
+    /// Hands `world` the events that are due, and steps it.
+    pub(super) fn step<W: FixedStepper + InputHandler<E> + ?Sized>(
+        &mut self,
+        world: &mut W,
+        step: &mut Step,
+    ) {
+        while let Some(input) = self.pop_due(step.tick()) {
+            world.handle(input, step);
+        }
+        world.step(step);
     }
 }
 
@@ -214,10 +239,7 @@ pub struct Feed<'a, E, W: ?Sized> {
 
 impl<E, W: FixedStepper + InputHandler<E> + ?Sized> FixedStepper for Feed<'_, E, W> {
     fn step(&mut self, step: &mut Step) {
-        while let Some(input) = self.queue.pop_due(step.tick()) {
-            self.world.handle(input, step);
-        }
-        self.world.step(step);
+        self.queue.step(self.world, step);
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {

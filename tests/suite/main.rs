@@ -53,6 +53,7 @@ mod clock {
 }
 
 mod input {
+    mod controls;
     mod queue;
 }
 

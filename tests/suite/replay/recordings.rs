@@ -120,3 +120,29 @@ fn wrappers_pass_on_that_a_world_is_not_ready() {
         Replay::new(ReadyBelow(3), at(0), recorder.to_recording().unwrap(), |_, _| 0).unwrap();
     assert_eq!(counts(clock.run_ticks(Ticks::new(9), &mut replay)), [3, 0, 6]);
 }
+
+#[test]
+fn a_queue_inside_the_world_is_not_recorded_and_the_replay_says_so() {
+    #[derive(Default)]
+    struct Insider(InputQueue<u64>, u64);
+
+    impl FixedStepper for Insider {
+        fn step(&mut self, step: &mut Step) {
+            self.1 += self.0.pop_due(step.tick()).map_or(0, Input::into_event);
+        }
+    }
+
+    impl InputHandler<u64> for Insider {
+        fn handle(&mut self, _: Input<u64>, _: &mut Step) {}
+    }
+
+    let digest = |world: &Insider, _| world.1;
+    let mut recorder =
+        Recorder::<_, u64>::new(Insider::default(), at(0), Ticks::ONE, digest).unwrap();
+    recorder.world_mut().0.push(7).unwrap();
+    clock(60).run_ticks(Ticks::new(3), &mut recorder);
+    let mut replay =
+        Replay::new(Insider::default(), at(0), recorder.to_recording().unwrap(), digest).unwrap();
+    clock(60).run_ticks(Ticks::MAX, &mut replay);
+    assert!(matches!(replay.outcome(), Some(Err(Error::ReplayDiverged { .. }))));
+}

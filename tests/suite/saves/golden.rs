@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tickwarp::hecs::WorldSave;
+use tickwarp::input::{Control, Controls};
 use tickwarp::*;
 
 use super::formats::survives_every_format;
@@ -95,6 +96,10 @@ fn every_saved_type_matches_its_golden_files() {
     let mut history = present::History::new(4);
     history.insert(at(3), 15);
     history.insert_teleport(at(6), 90);
+    let mut controls = Controls::new();
+    for control in [Control::<_>::Press('w'), Control::Motion([3, -4])] {
+        controls.apply(at(9), control);
+    }
 
     let checked = BTreeSet::from([
         check("tick", Tick::new(300)),
@@ -119,6 +124,16 @@ fn every_saved_type_matches_its_golden_files() {
         check("history-v1", history),
         check("moment", sync::Moment::new(Tick::new(90), 0.25)),
         check("angle", present::Angle::from_radians(-1.5)),
+        check(
+            "control",
+            vec![
+                Control::Press('w'),
+                Control::Release('w'),
+                Control::Motion([3, -4]),
+                Control::Event(7_u8),
+            ],
+        ),
+        check("controls", controls),
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),

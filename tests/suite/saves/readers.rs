@@ -63,6 +63,17 @@ pub const READERS: &[(&str, Reader)] = &[
     ("history-v1", |f, b| read(f, b, use_history)),
     ("moment", |f, b| read(f, b, |moment: sync::Moment| assert!(moment.fraction() < 1.0))),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
+    ("control", |f, b| {
+        read(f, b, |all: Vec<input::Control<char, u8>>| {
+            let mut controls = input::Controls::new();
+            all.into_iter().filter_map(|control| controls.apply(at(9), control)).count()
+        })
+    }),
+    ("controls", |f, b| {
+        read(f, b, |mut controls: input::Controls<char>| {
+            controls.apply::<()>(at(9), input::Control::Motion([i32::MAX; 2]))
+        })
+    }),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
     ("recording-v2", |f, b| read(f, b, use_recording)),

@@ -1,0 +1,224 @@
+use alloc::vec::Vec;
+use core::iter;
+use core::time::Duration;
+
+use super::controls::summed;
+use super::{Control, Controls, InputQueue, QueueFull};
+use crate::clock::SimulationClock;
+use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
+use crate::source::TimeSource;
+use crate::time::{SimTime, Tick, Ticks};
+
+/// The most presses and other events that wait.
+const MAX_EVENTS: usize = 4096;
+/// Enough to tell the ticks of a frame apart, for an 8 kHz mouse at 8 fps.
+const MAX_MOTIONS: usize = 1024;
+
+/// An [`InputQueue`] for buttons and a mouse, which feeds a world's [`Controls`].
+///
+/// - All the motion of a tick reaches the world as one event, before that tick's others.
+/// - Motion never fills it, and it never refuses a release, however long a pause is.
+/// - A press of a button that is already down, as from key repeat, is ignored.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::input::{Control, ControlQueue, Controls};
+/// use tickwarp::prelude::*;
+///
+/// #[derive(Clone, PartialEq)]
+/// enum Key { Run, Jump }
+///
+/// #[derive(Default)]
+/// struct Game { controls: Controls<Key>, metres: u32, jumps: u32 }
+///
+/// impl InputHandler<Control<Key>> for Game {
+///     fn handle(&mut self, input: Input<Control<Key>>, step: &mut Step) {
+///         self.controls.apply(step.now(), input.into_event());
+///     }
+/// }
+///
+/// impl FixedStepper for Game {
+///     fn step(&mut self, step: &mut Step) {
+///         self.metres += u32::from(self.controls.is_held(&Key::Run));
+///         self.jumps += u32::from(self.controls.was_pressed(step.now(), &Key::Jump));
+///     }
+/// }
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let (mut game, mut queue) = (Game::default(), ControlQueue::new());
+/// for control in [Control::Press(Key::Run), Control::Press(Key::Jump), Control::Release(Key::Jump)] {
+///     queue.push(control)?;
+/// }
+/// clock.advance_by(Duration::from_millis(50), &mut queue.feed(&clock, &mut game));
+/// assert_eq!((game.metres, game.jumps), (3, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ControlQueue<B, E = ()> {
+    events: InputQueue<Control<B, E>>,
+    motions: InputQueue<[i32; 2]>,
+    /// The buttons that will be held once the world has taken all that waits.
+    down: Vec<B>,
+}
+
+impl<B, E> ControlQueue<B, E> {
+    /// A queue with no button down.
+    pub const fn new() -> Self {
+        Self {
+            events: InputQueue::with_limit(usize::MAX),
+            motions: InputQueue::with_limit(usize::MAX),
+            down: Vec::new(),
+        }
+    }
+}
+
+impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
+    /// Adds a control for the next tick.
+    ///
+    /// # Errors
+    /// Hands back a press or a [`Control::Event`] if 4,096 are waiting.
+    pub fn push(&mut self, control: Control<B, E>) -> Result<(), QueueFull<Control<B, E>>> {
+        self.enqueue(None, control)
+    }
+
+    /// Adds a control for the tick in which it `happened`, as [`InputQueue::push_at`] does.
+    ///
+    /// # Errors
+    /// As [`push`](Self::push).
+    pub fn push_at(
+        &mut self,
+        happened: Duration,
+        control: Control<B, E>,
+    ) -> Result<(), QueueFull<Control<B, E>>> {
+        self.enqueue(Some(happened), control)
+    }
+
+    /// `world` with this queue's controls, to pass to one call that runs ticks on `clock`.
+    #[must_use = "pass it to the clock, in place of the world"]
+    pub fn feed<'a, S, W>(
+        &'a mut self,
+        clock: &SimulationClock<S>,
+        world: &'a mut W,
+    ) -> impl FixedStepper + use<'a, B, E, S, W>
+    where
+        S: TimeSource,
+        W: FixedStepper + InputHandler<Control<B, E>> + ?Sized,
+    {
+        self.events.sync(clock);
+        self.motions.sync(clock);
+        Feed { queue: self, world }
+    }
+
+    /// Drops the presses, motion and events that wait, as when a menu closes. The releases of
+    /// buttons that the world holds stay, so none is left down.
+    pub fn discard(&mut self) {
+        let mut unseen = Vec::new();
+        self.motions.clear();
+        self.events.retain(|control| match control {
+            Control::Press(button) => {
+                unseen.push(button.clone());
+                false
+            }
+            Control::Release(button) => {
+                let press = unseen.iter().position(|unseen| unseen == button);
+                press.map(|index| unseen.swap_remove(index)).is_none()
+            }
+            _ => false,
+        });
+        self.down.retain(|button| !unseen.contains(button));
+    }
+
+    /// Releases every button, as when the window loses focus.
+    pub fn release_all(&mut self) {
+        for button in self.down.drain(..) {
+            self.events.push_unchecked(None, Control::Release(button));
+        }
+    }
+
+    /// Drops all that waits, and brings `controls` to the buttons that are down now. Call it when
+    /// the world was replaced, as by a load, or a key that was down in the save stays down.
+    pub fn resync(&mut self, controls: &Controls<B>) {
+        self.motions.clear();
+        self.events.clear();
+        let releases = controls
+            .held
+            .iter()
+            .filter(|held| !self.down.contains(held))
+            .cloned()
+            .map(Control::Release);
+        let presses =
+            self.down.iter().filter(|down| !controls.is_held(down)).cloned().map(Control::Press);
+        releases.chain(presses).for_each(|control| self.events.push_unchecked(None, control));
+    }
+
+    fn enqueue(
+        &mut self,
+        happened: Option<Duration>,
+        control: Control<B, E>,
+    ) -> Result<(), QueueFull<Control<B, E>>> {
+        match &control {
+            Control::Motion(motion) => {
+                let is_full = self.motions.len() >= MAX_MOTIONS;
+                match self.motions.last_mut() {
+                    Some(last) if is_full => *last = summed(*last, *motion),
+                    _ => self.motions.push_unchecked(happened, *motion),
+                }
+                return Ok(());
+            }
+            Control::Press(button) if self.down.contains(button) => return Ok(()),
+            Control::Release(button) if !self.down.contains(button) => return Ok(()),
+            Control::Release(button) => self.down.retain(|down| down != button),
+            _ if self.events.len() >= MAX_EVENTS => {
+                return Err(QueueFull { event: control, limit: MAX_EVENTS });
+            }
+            Control::Press(button) => self.down.push(button.clone()),
+            Control::Event(_) => {}
+        }
+        self.events.push_unchecked(happened, control);
+        Ok(())
+    }
+}
+
+impl<B, E> Default for ControlQueue<B, E> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+struct Feed<'a, B, E, W: ?Sized> {
+    queue: &'a mut ControlQueue<B, E>,
+    world: &'a mut W,
+}
+
+impl<B, E, W: ?Sized> Feed<'_, B, E, W> {
+    fn ticks_to_next(&self, from: SimTime) -> Ticks {
+        self.queue.events.ticks_to_next(from).min(self.queue.motions.ticks_to_next(from))
+    }
+}
+
+impl<B, E, W: FixedStepper + InputHandler<Control<B, E>> + ?Sized> FixedStepper
+    for Feed<'_, B, E, W>
+{
+    fn step(&mut self, step: &mut Step) {
+        let now = step.tick();
+        let motion = iter::from_fn(|| self.queue.motions.pop_due(now))
+            .map(Input::into_event)
+            .fold([0; 2], summed);
+        if motion != [0; 2] {
+            self.world.handle(Input::new(now, Control::Motion(motion)), step);
+        }
+        self.queue.events.step(self.world, step);
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        offer_coast(self.world, from, limit.min(self.ticks_to_next(from)))
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.world.coast_limit(from).min(self.ticks_to_next(from))
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        self.world.is_ready(tick)
+    }
+}
