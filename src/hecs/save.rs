@@ -135,7 +135,8 @@ impl<C: SavedComponent> WorldSave<C> {
     /// As `capture`, and if any entity has ever had a component that `C` does not list.
     pub fn capture_exact(world: &World) -> Result<Self, Error> {
         let save = Self::capture(world)?;
-        if save.0.archetypes.len() < world.archetypes().len() {
+        let users_own = world.archetypes().filter(|archetype| !archetype.has::<Placeholder>());
+        if save.0.archetypes.len() < users_own.count() {
             return Err(Error::ComponentOnceUnlisted);
         }
         Ok(save)

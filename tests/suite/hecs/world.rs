@@ -129,6 +129,6 @@ proptest! {
             change(&mut loaded, action);
             prop_assert_eq!(rows(&mut loaded), rows(&mut world));
         }
-        prop_assert_eq!(WorldSave::<Saved>::capture(&loaded), WorldSave::capture(&world));
+        prop_assert_eq!(WorldSave::<Saved>::capture_exact(&loaded), WorldSave::capture(&world));
     }
 }
