@@ -1,9 +1,10 @@
-//! A test kit: a determinism check, frame-time patterns and, with the `mock` feature, mocks of the
-//! three traits.
+//! A test kit: a determinism check, frame-time patterns, network links and, with the `mock`
+//! feature, mocks of the three traits.
 
 mod check;
 mod divergence;
 pub mod frames;
+mod link;
 #[cfg(feature = "mock")]
 mod mocks;
 mod probe;
@@ -11,5 +12,6 @@ mod scenario;
 
 pub use check::{DeterminismCheck, check_determinism};
 pub use divergence::Divergence;
+pub use link::MockLink;
 #[cfg(feature = "mock")]
 pub use mocks::{MockCoastingStepper, MockFixedStepper, MockPresentation, MockTimeSource};

@@ -70,6 +70,7 @@ mod hecs {
 mod testing {
     mod determinism_check;
     mod frame_patterns;
+    mod links;
     #[cfg(feature = "mock")]
     mod mocks;
 }
