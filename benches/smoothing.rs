@@ -4,6 +4,8 @@
 mod capture;
 #[path = "../examples/common/exit.rs"]
 mod exit;
+#[path = "../examples/common/folder.rs"]
+mod folder;
 #[path = "../examples/common/table.rs"]
 mod table;
 
@@ -96,17 +98,10 @@ fn run(args: Args) -> Result<()> {
         );
         return Ok(());
     };
-    let entries = folder
-        .read_dir()
-        .with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
-    });
-    paths.sort();
+    let paths = folder::csv_files(&folder)?;
     let trials = paths.iter().map(|path| Trial::run(path)).collect::<Result<Vec<_>>>()?;
     let best = trials.iter().min_by(|a, b| a.ratio().total_cmp(&b.ratio()));
-    let best = best.with_context(|| format!("{} holds no .csv file", folder.display()))?;
+    let best = best.expect("there is a file");
 
     let rows = trials.iter().map(|trial| {
         let [raw, smoothed, ratio, lag] =
