@@ -127,3 +127,28 @@ fn pulse(bencher: Bencher) {
     let at = clock(plain().start_tick(Tick::new(1 << 40)), 1.0).render_time();
     bencher.bench_local(|| black_box(at).phase(black_box(Duration::from_millis(800))));
 }
+
+/// With a snapshot in every frame, which is more than any server sends.
+#[bench(sample_size = 1000)]
+fn playout_frame(bencher: Bencher) {
+    let (mut playout, mut tick) = (sync::Playout::new(TickRate::hz(144)), 0);
+    bencher.bench_local(|| {
+        tick += 1;
+        playout.observe(Tick::new(tick.into()), FRAME * tick);
+        playout.render_time(FRAME * tick)
+    });
+}
+
+/// With an answer in every frame, and the clock's own frame.
+#[bench(sample_size = 1000)]
+fn steered_frame(bencher: Bencher) {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(144));
+    let (mut lead, mut tick) = (sync::InputLead::new(), 0);
+    bencher.bench_local(|| {
+        tick += 1;
+        clock.source().advance(FRAME);
+        lead.observe(FRAME * tick, Tick::new(tick.into()).into());
+        lead.steer(&mut clock);
+        clock.advance(&mut step_fn(|_| {}))
+    });
+}

@@ -4,12 +4,14 @@ use core::time::Duration;
 
 use super::settings::Settings;
 use crate::pacing::{FrameSmoother, Pace};
-use crate::time::{Slew, div_rem};
+use crate::time::{Slew, div_rem, saturating_u64};
 
 #[derive(Clone, Debug)]
 pub(super) struct Conditioner {
     smoother: Option<FrameSmoother>,
     slewing: Slewing,
+    /// Slewed nanoseconds that are to pass uncounted.
+    pub wait: u64,
 }
 
 /// A frame's delta, ready to be accumulated.
@@ -23,7 +25,7 @@ pub(super) struct Conditioned {
 
 impl Conditioner {
     pub fn new(smoothing: bool) -> Self {
-        Self { smoother: smoothing.then(FrameSmoother::new), slewing: Slewing::default() }
+        Self { smoother: smoothing.then(FrameSmoother::new), slewing: Slewing::default(), wait: 0 }
     }
 
     #[inline(always)]
@@ -33,11 +35,15 @@ impl Conditioner {
             Some(smoother) => (smoother.smooth(delta), Some(smoother.pace().slewed(settings.slew))),
             None => (delta, None),
         };
-        let nanos = if settings.paused {
+        let mut nanos = if settings.paused {
             0
         } else {
             self.slewing.apply(smoothed.as_nanos(), settings.slew)
         };
+        if self.wait > 0 {
+            let waited = self.wait.min(saturating_u64(nanos));
+            (nanos, self.wait) = (nanos - u128::from(waited), self.wait - waited);
+        }
         Conditioned { smoothed, nanos, pace }
     }
 
@@ -59,7 +65,7 @@ impl Conditioner {
 
     /// For a new timeline.
     pub fn empty(&mut self) {
-        self.slewing = Slewing::default();
+        (self.slewing, self.wait) = (Slewing::default(), 0);
     }
 }
 

@@ -1,10 +1,12 @@
 //! Pause, speed, slew and owed ticks.
 
+use core::time::Duration;
+
 use super::SimulationClock;
 use super::rhythm::Rhythm;
 use crate::Error;
 use crate::source::TimeSource;
-use crate::time::{Slew, Tick, Ticks, TimeScale};
+use crate::time::{Slew, Tick, Ticks, TimeScale, saturating_u64};
 
 /// # Changing how time passes
 impl<S: TimeSource> SimulationClock<S> {
@@ -20,7 +22,8 @@ impl<S: TimeSource> SimulationClock<S> {
     /// Runs at the current scale up to exactly `target`, and pauses there.
     ///
     /// That frame's report says [`arrived`](crate::FrameReport::arrived), and the picture
-    /// [shows](Self::show_latest) exactly `target`. Ticks past it never count as dropped. This replaces any earlier target, and does not resume a paused clock.
+    /// [shows](Self::show_latest) exactly `target`. Ticks past it never count as dropped. This
+    /// replaces any earlier target, and does not resume a paused clock.
     ///
     /// ```
     /// use std::time::Duration;
@@ -110,6 +113,11 @@ impl<S: TimeSource> SimulationClock<S> {
     /// Gives up the ticks that are owed. They count as dropped.
     pub fn forgive_owed(&mut self) {
         self.ledger.forgive();
+    }
+
+    /// Lets the next `time` pass without ticks, in place of any earlier wait.
+    pub(crate) fn wait_for(&mut self, time: Duration) {
+        self.conditioner.wait = saturating_u64(time.as_nanos());
     }
 
     /// Discards the wall time since the last frame, as at the end of a loading screen.

@@ -24,6 +24,8 @@ pub(crate) struct TickMap {
     slewing: Slewing,
     /// Slewed nanoseconds of that which the accumulator has still to get.
     held: i128,
+    /// Slewed nanoseconds to come that will not count.
+    wait: u128,
     accumulator: Accumulator,
     /// The tick that the accumulator is filling.
     horizon: Tick,
@@ -31,6 +33,20 @@ pub(crate) struct TickMap {
 }
 
 impl<S: TimeSource> SimulationClock<S> {
+    /// Where the clock is at this very time, between ticks. It reads the source, and counts the
+    /// time since the last frame and the ticks that are owed.
+    ///
+    /// A server answers each input with this, for the client's [`InputLead`](crate::sync::InputLead).
+    pub fn moment(&self) -> Moment {
+        self.moment_at(self.source.now())
+    }
+
+    /// [`Self::moment`] for a source that reads `now`.
+    pub(crate) fn moment_at(&self, now: Duration) -> Moment {
+        // An engine's own deltas may be ahead of its source.
+        self.tick_map().locate(now.max(saturating_duration(self.wall.position_nanos())))
+    }
+
     pub(crate) fn tick_map(&self) -> TickMap {
         TickMap {
             settings: self.settings,
@@ -39,6 +55,7 @@ impl<S: TimeSource> SimulationClock<S> {
             lag: self.conditioner.lag_nanos().into(),
             slewing: self.conditioner.slewing(),
             held: self.rhythm.held_nanos().into(),
+            wait: self.conditioner.wait.into(),
             accumulator: self.accumulator,
             horizon: self.tick() + self.outstanding_ticks(),
             timeline: self.timeline,
@@ -85,7 +102,7 @@ impl TickMap {
     pub fn time_to_next_tick(&self, now: Duration) -> Option<Duration> {
         self.settings.is_running().then(|| {
             let missing = self.accumulator.nanos_to_next_tick(self.settings.scale);
-            let wall = self.slewing.nanos_for(missing, self.settings.slew);
+            let wall = self.slewing.nanos_for(missing + self.wait, self.settings.slew);
             // The lag is left out, since only further frames can pass it on.
             saturating_duration(
                 wall.saturating_sub(now.as_nanos().saturating_sub(self.covered.end)),

@@ -6,9 +6,9 @@ use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks, with_
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
 ///
-/// It moves smoothly, one tick behind the simulation. It comes only from a clock, gives no tick
-/// back, compares with no [`SimTime`] and cannot be saved, so the two kinds of time cannot be
-/// mixed up.
+/// It moves smoothly, one tick behind the simulation. It comes only from a clock or a
+/// [`Playout`](crate::sync::Playout), gives no tick back, compares with no [`SimTime`] and cannot
+/// be saved, so the two kinds of time cannot be mixed up.
 ///
 /// ```
 /// use std::time::Duration;
@@ -32,6 +32,15 @@ impl PresentationInstant {
     /// The one definition of render time: `time − (1 − alpha)` ticks, and never before `origin`.
     pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick) -> Self {
         Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 } }
+    }
+
+    /// The instant `fraction` of a tick after `time`.
+    pub(crate) fn after(time: SimTime, fraction: f64) -> Self {
+        if fraction > 0.0 && time.tick() < Tick::MAX {
+            Self { reached: time + Ticks::ONE, alpha: fraction }
+        } else {
+            Self { reached: time, alpha: 1.0 }
+        }
     }
 
     /// Seconds since tick 0.

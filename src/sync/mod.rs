@@ -1,6 +1,23 @@
-//! Agreeing with another clock.
+//! Following another clock: a server's, another thread's, or a song's.
 //!
-//! A [`Moment`] is a point between ticks that can be sent to another machine. A
-//! [`History`](crate::present::History) gives its value at one.
+//! There are no sockets and no protocol here. Your transport hands in times.
+//!
+//! | To know | Use |
+//! |---|---|
+//! | which instant to draw a server's snapshots at | [`Playout`], and a [`History`](crate::present::History) of them |
+//! | how far ahead to run, so that inputs arrive in time | [`InputLead`] |
+//! | a point between ticks, to send to another machine | [`Moment`] |
+//!
+//! Real network delay has a long tail and comes in bursts. So both network types keep a record of
+//! recent delays, and choose the margin at which more delay would cost more than it saves.
+
+mod delays;
+mod input_lead;
+mod playout;
+mod server_time;
+
+pub use delays::LinkStatus;
+pub use input_lead::InputLead;
+pub use playout::Playout;
 
 pub use crate::time::Moment;

@@ -132,3 +132,12 @@ fn a_scheduler_that_fills_and_drains_allocates_nothing(
     play(5);
     assert_eq!(allocation_counter::measure(|| play(20)).count_total, 0);
 }
+
+#[test]
+fn following_a_server_allocates_nothing() {
+    let link = MockLink::steady(ms(20), 1).jittery(ms(10)).bursty(ms(900));
+    let mut watching = crate::sync::playout::Session::new(link.clone());
+    let mut sending = crate::sync::input_lead::Session::new(link);
+    let allocations = allocation_counter::measure(|| _ = (watching.play(20), sending.play(20)));
+    assert_eq!(allocations.count_total, 0);
+}

@@ -61,6 +61,12 @@ mod replay {
     pub mod recordings;
 }
 
+mod sync {
+    pub mod input_lead;
+    mod moment;
+    pub mod playout;
+}
+
 #[cfg(feature = "hecs")]
 mod hecs {
     mod lifetimes;
