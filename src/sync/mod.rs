@@ -7,16 +7,19 @@
 //! | which instant to draw a server's snapshots at | [`Playout`], and a [`History`](crate::present::History) of them |
 //! | how far ahead to run, so that inputs arrive in time | [`InputLead`] |
 //! | a point between ticks, to send to another machine | [`Moment`] |
+//! | a song's position, smoothly | [`FollowingSource`] |
 //!
 //! Real network delay has a long tail and comes in bursts. So both network types keep a record of
 //! recent delays, and choose the margin at which more delay would cost more than it saves.
 
 mod delays;
+mod following_source;
 mod input_lead;
 mod playout;
 mod server_time;
 
 pub use delays::LinkStatus;
+pub use following_source::FollowingSource;
 pub use input_lead::InputLead;
 pub use playout::Playout;
 

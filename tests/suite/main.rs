@@ -62,6 +62,7 @@ mod replay {
 }
 
 mod sync {
+    mod following_source;
     pub mod input_lead;
     mod moment;
     pub mod playout;
