@@ -1,0 +1,189 @@
+//! Scores `Playout` and `InputLead` on network links. `docs/other-clocks.md` defines the scores.
+
+mod engines;
+#[path = "../../examples/common/exit.rs"]
+mod exit;
+#[path = "../../examples/common/folder.rs"]
+mod folder;
+mod lead;
+#[path = "../../examples/common/link.rs"]
+mod link;
+mod playout;
+mod plot;
+#[path = "../../examples/common/table.rs"]
+mod table;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use engines::{Lightyear, Mirror, Unity};
+use lead::Inputs;
+use link::RecordedLink;
+use playout::Film;
+use tickwarp::TickRate;
+use tickwarp::sync::Playout;
+use tickwarp::testing::MockLink;
+
+const TICK: f64 = 1.0 / 60.0;
+const FRAME: f64 = 1.0 / 144.0;
+/// Nothing before this second is scored.
+const SETTLED: f64 = 5.0;
+
+/// The client's clock has its own origin, and runs 50 ppm fast.
+fn local(now: f64) -> f64 {
+    1000.0 + now * (1.0 + 50e-6)
+}
+
+/// Scores following a server's clock, beside models of three engines.
+#[derive(Parser)]
+#[command(name = "links")]
+struct Args {
+    /// A folder of CSV files with `sent_ms` and `delay_ms` columns [default: mock links]
+    folder: Option<PathBuf>,
+    /// Plot the link on which the best engine does worst, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// What `cargo bench` adds
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Link {
+    name: String,
+    secs: f64,
+    delays: Box<dyn Fn(Duration) -> Option<Duration>>,
+}
+
+impl Link {
+    fn read(path: &Path) -> Result<Self> {
+        let (link, name) = (RecordedLink::read(path)?, path.file_stem().unwrap_or_default());
+        let link = Self {
+            name: name.to_string_lossy().into(),
+            secs: link.length().as_secs_f64(),
+            delays: Box::new(move |sent| link.delay(sent)),
+        };
+        let mut scored = (20 * SETTLED as u64..(20.0 * (link.secs - 2.0)) as u64)
+            .filter_map(|packet| link.delay(packet as f64 / 20.0));
+        ensure!(
+            scored.any(|delay| delay < 1.0),
+            "{} has nothing to score: packets must get through after its first {SETTLED} s",
+            path.display()
+        );
+        Ok(link)
+    }
+
+    fn mocks() -> Vec<Self> {
+        let ms = Duration::from_millis;
+        let mocks = [
+            ("mock wired", MockLink::steady(ms(8), 1).jittery(ms(1))),
+            ("mock jittery", MockLink::steady(ms(25), 2).jittery(ms(12))),
+            ("mock bursty", MockLink::steady(ms(5), 3).jittery(ms(3)).bursty(ms(300))),
+            ("mock lossy", MockLink::steady(ms(60), 4).jittery(ms(6)).lossy(0.03)),
+        ];
+        mocks
+            .map(|(name, link)| Self {
+                name: name.into(),
+                secs: 180.0,
+                delays: Box::new(move |sent| link.delay(sent)),
+            })
+            .into()
+    }
+
+    fn delay(&self, sent: f64) -> Option<f64> {
+        (self.delays)(Duration::from_secs_f64(sent)).map(|delay| delay.as_secs_f64())
+    }
+
+    /// Ours, and then the three engines'.
+    fn films(&self, every: usize) -> [Film; 4] {
+        let interval = every as f64 * TICK;
+        [
+            Film::of(Playout::new(TickRate::HZ_60), self, every),
+            Film::of(Mirror::new(interval), self, every),
+            Film::of(Lightyear::new(interval), self, every),
+            Film::of(Unity::new(interval), self, every),
+        ]
+    }
+}
+
+const NAMES: [&str; 4] = ["Playout", "Mirror", "lightyear", "Unity"];
+
+fn main() -> ExitCode {
+    exit::report(run(Args::parse()))
+}
+
+fn run(args: Args) -> Result<()> {
+    let links = match &args.folder {
+        Some(folder) => {
+            folder::csv_files(folder)?.iter().map(|path| Link::read(path)).collect::<Result<_>>()?
+        }
+        None => Link::mocks(),
+    };
+    let runs = links.iter().flat_map(|link| [(link, 3), (link, 1)]);
+    report(
+        ["Link", "Hz", NAMES[1], NAMES[2], NAMES[3], NAMES[0], "Age, ms", "Rough, %", "Ratio"],
+        runs.map(|(link, every)| {
+            let [ours, mirror, lightyear, unity] = link.films(every).map(|film| film.cost());
+            let figures = [
+                (60 / every) as f64,
+                mirror.total,
+                lightyear.total,
+                unity.total,
+                ours.total,
+                ours.age_ms,
+            ]
+            .map(|figure| format!("{figure:.0}"));
+            let cells = figures.into_iter().chain([format!("{:.2}", ours.rough_percent)]).collect();
+            (link, cells, ours.total / mirror.total.min(lightyear.total).min(unity.total))
+        }),
+    );
+    report(
+        ["Link", "Best constant", "InputLead", "Lead, ms", "Late, %", "Ratio"],
+        links.iter().map(|link| {
+            let inputs = Inputs::steered(link);
+            let (best, ours) = (inputs.best_constant_cost(), inputs.cost());
+            (
+                link,
+                [best, ours, inputs.lead_ms(), inputs.late_percent()]
+                    .map(|figure| format!("{figure:.1}"))
+                    .into(),
+                ours / best,
+            )
+        }),
+    );
+    args.plot.map_or(Ok(()), |path| {
+        plot_the_hardest(&path, &links).with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+/// Prints a table, and the geometric mean and the worst of its ratios.
+fn report<'a, const N: usize>(
+    header: [&str; N],
+    rows: impl Iterator<Item = (&'a Link, Vec<String>, f64)>,
+) {
+    let rows: Vec<_> = rows.collect();
+    let cells = rows.iter().map(|(link, cells, ratio)| {
+        let mut cells = [link.name.clone()]
+            .into_iter()
+            .chain(cells.iter().cloned())
+            .chain([format!("{ratio:.2}")]);
+        std::array::from_fn(|_| cells.next().unwrap_or_default())
+    });
+    let score = (rows.iter().map(|row| row.2.ln()).sum::<f64>() / rows.len() as f64).exp();
+    let worst = rows.iter().map(|row| row.2).fold(0.0, f64::max);
+    println!("{}\n\nscore {score:.3}, worst {worst:.2}\n", table::table(header, cells));
+}
+
+fn plot_the_hardest(path: &Path, links: &[Link]) -> Result<()> {
+    let contests = links.iter().map(|link| {
+        let films = link.films(3);
+        let costs = films.each_ref().map(|film| film.cost().total);
+        let best = (1..4).min_by(|a, b| costs[*a].total_cmp(&costs[*b])).unwrap_or(1);
+        (link, films, best, costs[best])
+    });
+    let (link, films, best, _) =
+        contests.max_by(|a, b| a.3.total_cmp(&b.3)).context("there is no link")?;
+    plot::write(path, link, [(NAMES[0], &films[0]), (NAMES[best], &films[best])])
+}
