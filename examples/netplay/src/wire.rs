@@ -1,0 +1,54 @@
+//! A UDP socket on 127.0.0.1 whose packets take a link's delay.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tickwarp::prelude::*;
+use tokio::net::UdpSocket;
+
+/// The delay of a packet that is sent at a time, or `None` if it is lost.
+pub type Link = Arc<dyn Fn(Duration) -> Option<Duration> + Send + Sync>;
+
+pub struct Wire {
+    socket: Arc<UdpSocket>,
+    link: Link,
+    time: InstantSource,
+}
+
+impl Wire {
+    pub async fn on_free_port(link: Link) -> Result<Self> {
+        let socket = Arc::new(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?);
+        Ok(Self { socket, link, time: InstantSource::new() })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr> {
+        Ok(self.socket.local_addr()?)
+    }
+
+    pub fn send(&self, message: &impl Serialize, to: SocketAddr) {
+        let Some(delay) = (self.link)(self.time.now()) else { return };
+        let bytes = postcard::to_stdvec(message).expect("messages serialize");
+        let socket = self.socket.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(delay).await;
+            // A packet that cannot be sent is one more that is lost.
+            _ = socket.send_to(&bytes, to).await;
+        });
+    }
+
+    /// The next packet that reads as a message.
+    pub async fn receive<T: DeserializeOwned>(&self) -> (T, SocketAddr) {
+        let mut buffer = [0; 256];
+        loop {
+            if let Ok((length, from)) = self.socket.recv_from(&mut buffer).await
+                && let Ok(message) = postcard::from_bytes(&buffer[..length])
+            {
+                return (message, from);
+            }
+        }
+    }
+}
