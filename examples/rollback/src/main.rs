@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use tickwarp::Tick;
 
+use crate::game::Game;
 use crate::link::Link;
 use crate::peer::{CHECKED, Outcome, RATE, Role};
 
@@ -30,19 +31,26 @@ struct Args {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    exit::report(play(args.seed, args.vanish_at.map(Tick::new)).and_then(report))
+    exit::report(
+        play(args.seed, args.vanish_at.map(Tick::new), Default::default()).and_then(report),
+    )
 }
 
-fn play(seed: u64, vanish_at: Option<Tick>) -> Result<[(Role, Outcome); 2]> {
+fn play(seed: u64, vanish_at: Option<Tick>, games: [Game; 2]) -> Result<[(Role, Outcome); 2]> {
     let first = Role { player: 0, fps: 144, seed, late: Duration::ZERO, vanish_at: None };
     let second = Role { player: 1, fps: 50, late: Duration::from_millis(200), vanish_at, ..first };
     let (first_link, second_link) = (Link::on_free_port()?, Link::on_free_port()?);
     let (first_address, second_address) = (first_link.address, second_link.address);
 
-    let other = thread::spawn(move || peer::play(second, second_link, first_address));
-    let first_outcome = peer::play(first, first_link, second_address).context("peer 0")?;
-    let second_outcome = other.join().expect("peer 1 does not panic").context("peer 1")?;
-    match (first_outcome, second_outcome) {
+    let [first_game, second_game] = games;
+    let other = thread::spawn(move || peer::play(second, second_game, second_link, first_address));
+    let first_outcome = peer::play(first, first_game, first_link, second_address);
+    let second_outcome = other.join().expect("peer 1 does not panic");
+    // Whichever peer fails first leaves the other alone, so both have something to say.
+    if let (Err(one), Err(two)) = (&first_outcome, &second_outcome) {
+        bail!("peer 0: {one}; peer 1: {two}");
+    }
+    match (first_outcome.context("peer 0")?, second_outcome.context("peer 1")?) {
         (Some(one), Some(two)) => Ok([(first, one), (second, two)]),
         _ => bail!("a peer disappeared before the end"),
     }
@@ -70,7 +78,7 @@ mod tests {
     use tickwarp::{GameClock, step_fn};
 
     use super::*;
-    use crate::game::{Game, buttons};
+    use crate::game::buttons;
 
     #[test]
     fn both_peers_roll_back_to_the_state_of_an_offline_game() {
@@ -79,15 +87,23 @@ mod tests {
             let pressed = [0, 1].map(|player| buttons(5, player, clock.now().tick()));
             clock.step(&mut step_fn(|step| offline.step(step, pressed)));
         }
-        for (_, outcome) in play(5, None).unwrap() {
+        for (_, outcome) in play(5, None, Default::default()).unwrap() {
             assert!(outcome.rollbacks > 0);
             assert_eq!(outcome.digest, offline.digest());
         }
     }
 
     #[test]
+    fn a_desync_is_detected() {
+        let mut pushed = Game::default();
+        GameClock::new(RATE).step(&mut step_fn(|step| pushed.step(step, [(1, false); 2])));
+        let error = play(5, None, [Game::default(), pushed]).err().unwrap();
+        assert!(format!("{error:#}").contains("states differ at tick"), "{error:#}");
+    }
+
+    #[test]
     fn a_peer_that_disappears_is_named() {
-        let error = play(5, Some(Tick::new(30))).err().unwrap();
+        let error = play(5, Some(Tick::new(30)), Default::default()).err().unwrap();
         assert!(format!("{error:#}").contains("the other peer disappeared"), "{error:#}");
     }
 }

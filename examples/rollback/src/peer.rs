@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use ggrs::{
-    GgrsEvent, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast, SessionBuilder, SessionState,
+    DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast,
+    SessionBuilder, SessionState,
 };
 use tickwarp::{InstantSource, SimulationClock, Slew, Tick, TickRate, step_fn};
 
 use crate::game::{self, Buttons, Game};
 use crate::link::Link;
 
-pub const RATE: TickRate = TickRate::HZ_60;
+const HZ: u32 = 60;
+pub const RATE: TickRate = TickRate::hz(HZ);
 /// The tick whose state the peers compare.
 pub const CHECKED: Tick = Tick::new(420);
 /// GGRS predicts no further, so any tick this far behind is confirmed.
@@ -56,14 +58,17 @@ struct Peer {
 }
 
 /// Plays to the end, or returns `None` if the role is to vanish.
-pub fn play(role: Role, link: Link, remote: SocketAddr) -> Result<Option<Outcome>> {
+pub fn play(role: Role, game: Game, link: Link, remote: SocketAddr) -> Result<Option<Outcome>> {
     let session = SessionBuilder::<Config>::new()
+        // GGRS calls a tick a frame, and needs their rate to tell which peer is ahead.
+        .with_fps(HZ as usize)?
         .with_max_prediction_window(MAX_PREDICTION)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
         .add_player(PlayerType::Local, role.player)?
         .add_player(PlayerType::Remote(remote), 1 - role.player)?
         .start_p2p_session(link)?;
     let clock = SimulationClock::new(InstantSource::new(), RATE);
-    let mut peer = Peer { role, session, clock, game: Game::default(), rollbacks: 0, digest: None };
+    let mut peer = Peer { role, session, clock, game, rollbacks: 0, digest: None };
 
     let started = Instant::now();
     let mut connected = None;
@@ -93,8 +98,16 @@ impl Peer {
             spin_sleep::sleep(Duration::from_millis(1));
             self.session.poll_remote_clients();
         }
-        if self.session.events().any(|event| matches!(event, GgrsEvent::Disconnected { .. })) {
-            bail!("the other peer disappeared; stopped at tick {}", self.clock.tick());
+        for event in self.session.events() {
+            match event {
+                GgrsEvent::Disconnected { .. } => {
+                    bail!("the other peer disappeared; stopped at tick {}", self.clock.tick())
+                }
+                GgrsEvent::DesyncDetected { frame, .. } => {
+                    bail!("the peers' states differ at tick {frame}")
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -109,8 +122,10 @@ impl Peer {
         for _ in 0..plan.wanted.min(plan.budget).get() {
             let Role { seed, player, .. } = self.role;
             self.session.add_local_input(player, game::buttons(seed, player, self.clock.tick()))?;
-            for request in self.session.advance_frame()? {
-                self.obey(request)?;
+            match self.session.advance_frame() {
+                // The other peer is too far behind. A later frame tries again.
+                Err(GgrsError::PredictionThreshold) => break,
+                requests => requests?.into_iter().try_for_each(|request| self.obey(request))?,
             }
         }
         // Net ticks: replayed ones are not new, and GGRS runs none while too far ahead.
@@ -121,10 +136,12 @@ impl Peer {
     fn obey(&mut self, request: GgrsRequest<Config>) -> Result<()> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                cell.save(frame, Some(self.game.clone()), None);
+                // Without a checksum, GGRS silently detects no desync.
+                let digest = self.game.digest();
+                cell.save(frame, Some(self.game.clone()), Some(digest.into()));
                 // A rollback saves it again, so the last digest is the confirmed one.
                 if self.clock.tick() == CHECKED {
-                    self.digest = Some(self.game.digest());
+                    self.digest = Some(digest);
                 }
             }
             GgrsRequest::LoadGameState { cell, frame } => {
