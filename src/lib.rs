@@ -105,6 +105,7 @@ mod manual {
         frames: "docs/frames.md",
         gameplay_time: "docs/gameplay-time.md",
         input: "docs/input.md",
+        other_clocks: "docs/other-clocks.md",
         parts_and_rates: "docs/parts-and-rates.md",
         #[cfg(all(feature = "hecs", feature = "serde"))]
         saves: "docs/saves.md",
