@@ -1,6 +1,6 @@
 use crate::time::{Tick, TickRate};
 
-/// Why a call was refused. A refused call changes nothing.
+/// Why a call was refused. A refused call changes nothing, unless its docs say otherwise.
 ///
 /// ```
 /// use tickwarp::{Error, TimeScale};
@@ -144,6 +144,43 @@ pub enum Error {
     #[non_exhaustive]
     ReplayDiverged {
         /// The first recorded digest that differs.
+        tick: Tick,
+    },
+
+    /// A budget for a [`Timeline`](crate::replay::Timeline) that its first keyframe does not fit in.
+    #[error("the budget of {budget} bytes is too small for one keyframe, which takes {needed}")]
+    #[non_exhaustive]
+    BudgetTooSmall {
+        /// The bytes that were given.
+        budget: usize,
+        /// The bytes that the keyframe takes.
+        needed: usize,
+    },
+    /// A tick that is outside a [`Timeline`](crate::replay::Timeline).
+    #[error("the timeline does not hold tick {tick}; it runs from tick {start} to tick {end}")]
+    #[non_exhaustive]
+    TickNotHeld {
+        /// The tick that was asked for.
+        tick: Tick,
+        /// The timeline's first tick.
+        start: Tick,
+        /// The timeline's last tick.
+        end: Tick,
+    },
+    /// A span of ticks that ends before it starts.
+    #[error("the span starts at tick {start}, after its end at tick {end}")]
+    #[non_exhaustive]
+    SpanReversed {
+        /// Where it starts.
+        start: Tick,
+        /// Where it ends.
+        end: Tick,
+    },
+    /// A world that was not [ready](crate::FixedStepper::is_ready) in the middle of a seek.
+    #[error("the seek stopped at tick {tick}, because the world is not ready for it")]
+    #[non_exhaustive]
+    WorldNotReady {
+        /// The tick that it could not run.
         tick: Tick,
     },
 }

@@ -118,7 +118,7 @@ impl<S: TimeSource> SimulationClock<S> {
         GameClock::at(SimTime::new(tick, self.rate()), 0)
     }
 
-    fn start_timeline(&mut self, game: GameClock) {
+    pub(crate) fn start_timeline(&mut self, game: GameClock) {
         self.settings.pause_at = None;
         self.timeline = self.timeline.next();
         self.open = None;

@@ -1,4 +1,4 @@
-//! Recording a run, and playing it back.
+//! Recording a run, playing it back, and travelling in it.
 //!
 //! A deterministic world depends only on its starting state and its inputs, so those are all that
 //! a replay needs.
@@ -7,16 +7,23 @@
 //! *digest*: a hash of the world's state. The result is a [`Recording`], which can be saved. A
 //! [`Replay`] feeds it to a new world at any frame rate or speed, and stops at the first digest
 //! that differs. [`Replay`] has an example.
+//!
+//! A [`Timeline`] also keeps copies of the world, so that it can seek to any tick of its past.
 
+mod fed;
+mod keyframes;
 mod player;
 mod recorder;
 mod recording;
 #[cfg(feature = "serde")]
 mod saved;
+mod timeline;
 
+pub use keyframes::Keyframe;
 pub use player::Replay;
 pub use recorder::Recorder;
 pub use recording::Recording;
+pub use timeline::{SeekProgress, Timeline};
 
 use crate::Error;
 use crate::time::SimTime;

@@ -59,6 +59,7 @@ mod input {
 
 mod replay {
     pub mod recordings;
+    mod timeline;
 }
 
 mod sync {
