@@ -10,6 +10,9 @@ use crate::time::{SimTime, Tick, Ticks};
 /// Step the replay in place of the world, at any frame rate or warp. It halts at the end, or at
 /// the first digest that differs, and is unready from then on.
 ///
+/// A coast stops at each digest. In a [determinism check](crate::testing::DeterminismCheck) it
+/// stops only at the last one, so that long coasts are tested too.
+///
 /// ```
 /// use tickwarp::*;
 ///
@@ -48,6 +51,7 @@ pub struct Replay<W, E> {
     checkpoints: VecDeque<Checkpoint>,
     now: SimTime,
     outcome: Option<Result<(), Error>>,
+    is_in_a_check: bool,
 }
 
 impl<W, E> Replay<W, E> {
@@ -64,7 +68,8 @@ impl<W, E> Replay<W, E> {
     ) -> Result<Self, Error> {
         super::continues(recording.start(), now)?;
         let (inputs, checkpoints) = (recording.inputs.into(), recording.checkpoints.into());
-        let mut replay = Self { world, digest, inputs, checkpoints, now, outcome: None };
+        let mut replay =
+            Self { world, digest, inputs, checkpoints, now, outcome: None, is_in_a_check: false };
         replay.compare();
         replay.outcome.transpose()?;
         Ok(replay)
@@ -101,12 +106,16 @@ impl<W, E> Replay<W, E> {
     /// The ticks to the next step that takes an input or leads to a digest.
     fn ticks_to_next_entry(&self) -> Ticks {
         let input = self.inputs.front().map_or(Tick::MAX, Input::tick);
-        let digest = self.checkpoints.front().map_or(Tick::MAX, |next| next.tick - Ticks::ONE);
+        let digest =
+            if self.is_in_a_check { self.checkpoints.back() } else { self.checkpoints.front() };
+        let digest = digest.map_or(Tick::MAX, |next| next.tick - Ticks::ONE);
         self.now.tick().until(input.min(digest))
     }
 
     fn compare(&mut self) {
         let tick = self.now.tick();
+        self.checkpoints
+            .drain(..self.checkpoints.iter().take_while(|next| next.tick < tick).count());
         if self.checkpoints.front().is_none_or(|next| next.tick != tick) {
             return;
         }
@@ -121,6 +130,7 @@ impl<W, E> Replay<W, E> {
 
 impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
     fn step(&mut self, step: &mut Step) {
+        self.is_in_a_check = step.is_in_a_check;
         if self.plays(step.now()) {
             let due = self.inputs.iter().take_while(|input| input.tick() == step.tick()).count();
             for input in self.inputs.drain(..due) {

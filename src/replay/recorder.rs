@@ -112,6 +112,10 @@ impl<W, E> Recorder<W, E> {
 
 impl<W: FixedStepper, E> FixedStepper for Recorder<W, E> {
     fn step(&mut self, step: &mut Step) {
+        if step.is_in_a_check {
+            // Digests would cut short the coasts that are to be tested.
+            self.spacing = Ticks::MAX;
+        }
         self.world.step(step);
         if self.follows(step.now()) {
             self.now += Ticks::ONE;

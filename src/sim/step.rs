@@ -12,7 +12,9 @@ pub struct Step {
     /// The clock's own time, which `now` is not in a step of another rate.
     pub(super) stamp_time: SimTime,
     pub(super) stamps_taken: u64,
-    pub(super) halted: bool,
+    pub(crate) halted: bool,
+    /// Whether a determinism check is running, which needs coasts that no digest cuts short.
+    pub(crate) is_in_a_check: bool,
 }
 
 impl Step {

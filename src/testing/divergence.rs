@@ -14,6 +14,8 @@ pub struct Divergence {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
     Differs,
+    /// The states are alike, but the world has halted at other ticks.
+    HaltsDiffer,
     /// The world would not go on from the tick.
     NeverReady,
     /// From the tick, a coast fell short of what `coast_limit` had promised.
@@ -43,7 +45,7 @@ impl Divergence {
                  than ticks and inputs: hash-map iteration order, the wall clock, a global \
                  counter, an address, or an unseeded random generator."
             }
-            Scenario::RoundTrips => {
+            Scenario::RoundTrips | Scenario::UnevenRoundTrips => {
                 "A field is probably left out of the save, or changed by loading it."
             }
             _ => {
@@ -65,10 +67,17 @@ impl fmt::Display for Divergence {
                  \"{scenario}\". {}",
                 self.likely_cause()
             ),
+            Fault::HaltsDiffer => write!(
+                f,
+                "by tick {tick} the world has halted at other ticks than in a run stepped tick by \
+                 tick, in the scenario \"{scenario}\". {}",
+                self.likely_cause()
+            ),
             Fault::NeverReady => write!(
                 f,
                 "the world is never ready for tick {tick}, in the scenario \"{scenario}\". \
-                 Give it its inputs up front, so that `is_ready` holds for the whole run."
+                 Give it its inputs up front, so that `is_ready` holds for the whole run. A \
+                 `Replay` is not ready past its end, or past a digest that differs."
             ),
             Fault::BrokenPromise { promised, taken } => write!(
                 f,

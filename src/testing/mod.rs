@@ -9,6 +9,7 @@ mod link;
 mod mocks;
 mod probe;
 mod scenario;
+mod search;
 
 pub use check::{DeterminismCheck, check_determinism};
 pub use divergence::Divergence;

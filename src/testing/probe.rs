@@ -6,16 +6,40 @@ use super::divergence::Fault;
 use crate::sim::{FixedStepper, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
 
+/// What is compared at a tick.
+pub(super) struct Sample<D> {
+    pub tick: Tick,
+    pub state: D,
+    pub halts: Halts,
+}
+
+/// A hash of the ticks at which a world has halted.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Halts(u64);
+
+impl Halts {
+    /// Runs a step as part of a check.
+    pub fn step(&mut self, world: &mut impl FixedStepper, step: &mut Step) {
+        step.is_in_a_check = true;
+        world.step(step);
+        if step.halted {
+            self.0 = fastrand::Rng::with_seed(self.0 ^ step.tick().get()).u64(..);
+        }
+    }
+}
+
 /// The state last matched at `same`, and did not at `different`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mismatch {
+pub(super) struct Mismatch<R> {
     pub same: Tick,
     pub different: Tick,
     /// Whether it is known to have differed already at the end of the coast one tick before.
     pub in_coast: bool,
+    /// How the states differ, unless only the halts do or the world would not go on.
+    pub report: Option<R>,
+    pub fault: Fault,
 }
 
-impl Mismatch {
+impl<R> Mismatch<R> {
     /// Takes in what another run saw. A world that is not repeatable may show less than before.
     pub fn keep_closer(&mut self, other: Option<Self>) {
         if let Some(other) = other.filter(|other| other.different <= self.different) {
@@ -24,37 +48,45 @@ impl Mismatch {
     }
 }
 
-pub(super) struct Probe<'a, W, D> {
+/// Tells how a state differs from the expected one, if it does.
+pub(super) type Compare<D, R> = fn(&D, &D) -> Option<R>;
+
+pub(super) struct Probe<'a, W, D, R> {
     pub world: W,
     digest: &'a mut dyn FnMut(&W, SimTime) -> D,
+    compare: Compare<D, R>,
     /// The reference states that are still ahead, in order.
-    expected: &'a [(Tick, D)],
+    expected: &'a [Sample<D>],
     /// Ticks to end long coasts at, so that they get compared at all.
     landings: &'a [Tick],
     coast_limits: Box<dyn Iterator<Item = u64>>,
+    halts: Halts,
     same: Tick,
     /// A world may leave work to the step after a coast. So a difference at a coast's end counts
     /// only if the next step differs too, and the ends of other coasts have matched.
     coast_ends_match: bool,
-    coast_end_differed: Option<Tick>,
-    pub mismatch: Option<Mismatch>,
+    coast_end_differed: Option<(Tick, R)>,
+    pub mismatch: Option<Mismatch<R>>,
     pub broken_promise: Option<(Tick, Fault)>,
 }
 
-impl<'a, W, D: PartialEq> Probe<'a, W, D> {
+impl<'a, W, D, R> Probe<'a, W, D, R> {
     pub fn new(
         world: W,
         digest: &'a mut dyn FnMut(&W, SimTime) -> D,
-        expected: &'a [(Tick, D)],
+        compare: Compare<D, R>,
+        expected: &'a [Sample<D>],
         landings: &'a [Tick],
         coast_limits: Box<dyn Iterator<Item = u64>>,
     ) -> Self {
         Self {
             world,
             digest,
+            compare,
             expected,
             landings,
             coast_limits,
+            halts: Halts::default(),
             same: Tick::ZERO,
             coast_ends_match: false,
             coast_end_differed: None,
@@ -65,23 +97,31 @@ impl<'a, W, D: PartialEq> Probe<'a, W, D> {
 
     /// Compares the state, if the reference has one for `now`.
     pub fn observe(&mut self, now: SimTime) {
-        let different = now.tick();
-        match self.matches(now) {
-            Some(true) => self.same = now.tick(),
-            Some(false) => {
-                let in_coast = self.coast_end_differed == Some(different - Ticks::ONE);
-                self.mismatch.get_or_insert(Mismatch { same: self.same, different, in_coast });
-            }
-            None => {}
+        let Some(expected) = self.expected_at(now) else { return };
+        match (self.compare)(&expected.state, &(self.digest)(&self.world, now)) {
+            None if expected.halts == self.halts => self.same = now.tick(),
+            None => self.fail(now.tick(), Fault::HaltsDiffer, None),
+            report => self.fail(now.tick(), Fault::Differs, report),
         }
     }
 
-    fn matches(&mut self, now: SimTime) -> Option<bool> {
-        while self.expected.first()?.0 < now.tick() {
+    pub fn fail(&mut self, different: Tick, fault: Fault, report: Option<R>) {
+        let coast_end =
+            self.coast_end_differed.take().filter(|end| end.0 + Ticks::ONE == different);
+        self.mismatch.get_or_insert(Mismatch {
+            same: self.same,
+            different,
+            in_coast: coast_end.is_some(),
+            report: coast_end.map(|end| end.1).or(report),
+            fault,
+        });
+    }
+
+    fn expected_at(&mut self, now: SimTime) -> Option<&'a Sample<D>> {
+        while self.expected.first()?.tick < now.tick() {
             self.expected = &self.expected[1..];
         }
-        let (tick, expected) = &self.expected[0];
-        (*tick == now.tick()).then(|| (self.digest)(&self.world, now) == *expected)
+        self.expected.first().filter(|sample| sample.tick == now.tick())
     }
 
     /// The longest coast within `limit` whose step ends on a landing, or else `limit`.
@@ -98,9 +138,9 @@ impl<'a, W, D: PartialEq> Probe<'a, W, D> {
     }
 }
 
-impl<W: FixedStepper, D: PartialEq> FixedStepper for Probe<'_, W, D> {
+impl<W: FixedStepper, D, R> FixedStepper for Probe<'_, W, D, R> {
     fn step(&mut self, step: &mut Step) {
-        self.world.step(step);
+        self.halts.step(&mut self.world, step);
         self.observe(step.now() + Ticks::ONE);
         if self.mismatch.is_some() {
             step.halt();
@@ -118,13 +158,14 @@ impl<W: FixedStepper, D: PartialEq> FixedStepper for Probe<'_, W, D> {
             self.broken_promise
                 .get_or_insert((from.tick(), Fault::BrokenPromise { promised, taken: coasted }));
         }
-        if coasted > Ticks::ZERO {
-            match self.matches(from + coasted) {
-                Some(true) => self.coast_ends_match = true,
-                Some(false) if self.coast_ends_match => {
-                    self.coast_end_differed = Some(from.tick() + coasted)
+        let end = from + coasted;
+        if let Some(expected) = self.expected_at(end).filter(|_| coasted > Ticks::ZERO) {
+            match (self.compare)(&expected.state, &(self.digest)(&self.world, end)) {
+                None => self.coast_ends_match = true,
+                Some(report) if self.coast_ends_match => {
+                    self.coast_end_differed = Some((end.tick(), report))
                 }
-                _ => {}
+                Some(_) => {}
             }
         }
         coasted

@@ -1,13 +1,14 @@
 //! The ways in which the check delivers time.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::iter;
 use core::time::Duration;
 
 use fastrand::Rng;
 
 use super::frames;
-use crate::time::{Ticks, TimeScale};
+use crate::time::{Tick, Ticks, TimeScale};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scenario {
@@ -26,6 +27,7 @@ pub(super) enum Scenario {
     LongestCoasts,
     OwnFrames,
     RoundTrips,
+    UnevenRoundTrips,
 }
 
 /// One frame as the check delivers it.
@@ -37,7 +39,7 @@ pub(super) struct Frame {
 
 impl Scenario {
     /// Plainest first, so that a fault is met where its cause and tick are easiest to tell.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::SteppedAgain,
         Self::CoastsOfOne,
         Self::CoastsOfOneOffset,
@@ -53,6 +55,7 @@ impl Scenario {
         Self::Warp,
         Self::OwnFrames,
         Self::RoundTrips,
+        Self::UnevenRoundTrips,
     ];
 
     /// A world cannot see frames, only the coasts that they offer, so more would show nothing new.
@@ -73,7 +76,7 @@ impl Scenario {
             Self::RandomCoasts => "coasts of random lengths",
             Self::LongestCoasts => "coasts as long as the run",
             Self::OwnFrames => "your frame times",
-            Self::RoundTrips => "save and load",
+            Self::RoundTrips | Self::UnevenRoundTrips => "save and load",
         }
     }
 
@@ -104,6 +107,25 @@ impl Scenario {
         }))
     }
 
+    /// The ticks at which it saves and loads, in order, in a run that ends at `end`.
+    pub fn saves(self, end: Tick) -> Vec<Tick> {
+        // Several, because a field that a save leaves out may hold its default at any one moment.
+        const COUNT: u64 = 64;
+        let mut saves = match self {
+            Self::RoundTrips => spread(Tick::ZERO, end, COUNT).split_off(1),
+            // No cycle can be at its start in two ticks running.
+            Self::UnevenRoundTrips => {
+                let mut rng = Rng::with_seed(6);
+                let firsts = (0..COUNT / 2).map(|_| Tick::new(rng.u64(..=end.get())));
+                firsts.flat_map(|tick| [tick, end.min(tick + Ticks::ONE)]).collect()
+            }
+            _ => Vec::new(),
+        };
+        saves.sort_unstable();
+        saves.dedup();
+        saves
+    }
+
     /// The most that each coast in turn is offered, in a run of `ticks`.
     pub fn coast_limits(self, ticks: Ticks) -> Box<dyn Iterator<Item = u64>> {
         let bits = u64::BITS - ticks.get().leading_zeros();
@@ -111,7 +133,7 @@ impl Scenario {
         match self {
             Self::SteppedAgain => Box::new(iter::repeat(0)),
             // A save can lose a field that only steps read, or one that only coasts read.
-            Self::RoundTrips => Box::new([0, 1, 0, 8].into_iter().cycle()),
+            Self::RoundTrips | Self::UnevenRoundTrips => Box::new([0, 1, 0, 8].into_iter().cycle()),
             Self::CoastsOfOne => Box::new(iter::repeat(1)),
             // Between them, the two coast over every tick.
             Self::CoastsOfOneOffset => Box::new(iter::once(0).chain(iter::repeat(1))),
@@ -124,4 +146,13 @@ impl Scenario {
             _ => Box::new(iter::repeat(u64::MAX)),
         }
     }
+}
+
+/// `from`, `to` and ticks between them, in at most `steps` even steps.
+pub(super) fn spread(from: Tick, to: Tick, steps: u64) -> Vec<Tick> {
+    let span = from.until(to).get();
+    let steps = steps.min(span);
+    let offset =
+        |step: u64| (u128::from(span) * u128::from(step) / u128::from(steps.max(1))) as u64;
+    (0..=steps).map(|step| from + Ticks::new(offset(step))).collect()
 }

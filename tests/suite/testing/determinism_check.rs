@@ -190,3 +190,101 @@ fn a_field_that_only_a_coast_reads_is_missed_in_a_save_too() {
         "save and load"
     );
 }
+
+/// Halts for an alarm, but coasts over it.
+struct Oversleeper(Scheduler<()>);
+
+impl FixedStepper for Oversleeper {
+    fn step(&mut self, step: &mut Step) {
+        if self.0.pop_due(step.tick()).is_some() {
+            step.halt();
+        }
+    }
+
+    fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+        limit
+    }
+}
+
+#[rstest]
+fn a_late_halt_is_found(#[values(500, 501, 90_001)] due: u64) {
+    let new = || {
+        let mut alarms = Scheduler::new();
+        alarms.schedule_at(Tick::new(due), ());
+        Oversleeper(alarms)
+    };
+    let divergence =
+        check_determinism(hz(60), Ticks::new(100_000), new, |world, _| world.0.len()).unwrap_err();
+    assert!((due..due + 3).contains(&divergence.tick().get()), "{divergence}");
+    assert!(divergence.to_string().contains("has halted at other ticks"), "{divergence}");
+}
+
+/// Pays in each 300th tick and in tick 1,307. A coast pays what `due` makes of the true amount.
+#[derive(Clone)]
+struct Payroll {
+    paid: u64,
+    due: fn(u64, bool) -> u64,
+}
+
+impl FixedStepper for Payroll {
+    fn step(&mut self, step: &mut Step) {
+        self.paid += u64::from(step.tick().get() % 300 == 299 || step.tick().get() == 1307);
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let (from, to) = (from.tick().get(), (from + limit).tick().get());
+        self.paid += (self.due)(to / 300 - from / 300, (from..to).contains(&1307));
+        limit
+    }
+}
+
+impl InputHandler<()> for Payroll {
+    fn handle(&mut self, _: Input<()>, _: &mut Step) {}
+}
+
+/// The check of a payroll alone, in a `Recorder`, and in a boxed `Replay`.
+fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 3] {
+    let (new, digest) = (|| Payroll { paid: 0, due }, |world: &Payroll, _| world.paid);
+    let ticks = Ticks::new(6000);
+    let recorder = || Recorder::<_, ()>::new(new(), at(0), Ticks::new(60), digest).unwrap();
+    let (mut clock, mut recorded) = (GameClock::new(hz(60)), recorder());
+    (0..ticks.get()).for_each(|_| clock.step(&mut recorded));
+    let replay =
+        || Box::new(Replay::new(new(), at(0), recorded.to_recording().unwrap(), digest).unwrap());
+    [
+        check_determinism(hz(60), ticks, new, digest),
+        check_determinism(hz(60), ticks, recorder, |recorder, _| recorder.to_recording()),
+        check_determinism(hz(60), ticks, replay, |replay, _| {
+            (replay.world().paid, replay.outcome())
+        }),
+    ]
+}
+
+#[test]
+fn a_recorder_or_a_replay_hides_nothing() {
+    assert_eq!(check_wrapped(|paydays, bonus| paydays + u64::from(bonus)), [Ok(()); 3]);
+    for result in check_wrapped(|paydays, bonus| paydays.min(1) + u64::from(bonus)) {
+        assert!(result.unwrap_err().scenario().starts_with("coasts"));
+    }
+    for result in check_wrapped(|paydays, _| paydays) {
+        assert_found(result, 1308, "coasts of one tick", "`coast` probably");
+    }
+}
+
+#[rstest]
+fn a_cycle_that_a_save_leaves_out_is_found(
+    #[values(2, 3, 30, 60, 64, 97)] period: u64,
+    #[values(1, 2, 64, 128, 192)] cycles: u64,
+    #[values(false, true)] is_in_the_digest: bool,
+) {
+    let world = |state| Planted(state, move |state, _| state + 1, never);
+    let digest = |state: u64| if is_in_the_digest { state } else { state / period };
+    let check = DeterminismCheck::new(
+        hz(60),
+        Ticks::new(period * cycles),
+        || world(0),
+        |world, _| digest(world.0),
+    );
+    let result = check.round_trip(|saved| world(saved.0 - saved.0 % period)).run();
+    assert_eq!(result.unwrap_err().scenario(), "save and load");
+}

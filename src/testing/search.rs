@@ -1,0 +1,185 @@
+//! How a determinism check runs its scenarios, and closes in on a difference.
+
+use alloc::vec::Vec;
+
+use super::divergence::Fault;
+use super::probe::{Compare, Halts, Mismatch, Probe, Sample};
+use super::scenario::{Scenario, spread};
+use super::{DeterminismCheck, Divergence};
+use crate::clock::SimulationClock;
+use crate::sim::{FixedStepper, GameClock, step_fn};
+use crate::source::ManualSource;
+use crate::time::{Tick, Ticks};
+
+/// The states kept from one stepped run, which bounds both memory and calls to the digest.
+const SAMPLES: u64 = 1024;
+/// How often a world may refuse one tick before it counts as stuck.
+const PATIENCE: u32 = 10_000;
+
+/// A divergence, and how the states differed there.
+type Finding<R> = (Divergence, Option<R>);
+
+/// All that decides how a scenario unfolds, so that narrowing can repeat it.
+struct Run<'a, D, R> {
+    scenario: Scenario,
+    landings: &'a [Tick],
+    compare: Compare<D, R>,
+}
+
+impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
+    pub(super) fn find<R>(&mut self, compare: Compare<D, R>) -> Result<(), Finding<R>> {
+        // Every tick of the opening, where most faults show, and then an even spread.
+        let opening = self.end.min(Tick::new(SAMPLES / 4));
+        let mut landings = spread(opening, self.end, SAMPLES - opening.get());
+        landings.splice(0..1, spread(Tick::ZERO, opening, SAMPLES));
+        let mut compared = landings.clone();
+        if self.round_trip.is_some() {
+            // What a load loses may soon heal.
+            compared.extend(Scenario::UnevenRoundTrips.saves(self.end));
+            compared.sort_unstable();
+            compared.dedup();
+        }
+        let reference = self.reference(&compared);
+        // Where every tick is compared, no coast needs cutting short.
+        landings.retain(|tick| *tick > opening && self.end.get() > SAMPLES);
+
+        for scenario in Scenario::ALL {
+            let is_configured = match scenario {
+                Scenario::OwnFrames => !self.frame_times.is_empty(),
+                Scenario::RoundTrips | Scenario::UnevenRoundTrips => self.round_trip.is_some(),
+                _ => true,
+            };
+            let run = Run { scenario, landings: &landings, compare };
+            if !is_configured {
+                continue;
+            }
+            if let Some(mismatch) = self.play(&run, &reference, self.end)? {
+                let Mismatch { different, in_coast, report, fault, .. } =
+                    self.narrow(&run, mismatch)?;
+                let tick = different - Ticks::new(u64::from(in_coast));
+                return Err((Divergence { scenario, tick, fault }, report));
+            }
+        }
+        Ok(())
+    }
+
+    /// A world stepped tick by tick, at `ticks`.
+    fn reference(&mut self, ticks: &[Tick]) -> Vec<Sample<D>> {
+        let mut world = (self.new_world)();
+        let (mut clock, mut halts) = (GameClock::new(self.rate), Halts::default());
+        let sample = |&tick: &Tick| {
+            while clock.now().tick() < tick
+                && (0..PATIENCE).any(|_| world.is_ready(clock.now().tick()))
+            {
+                clock.step(&mut step_fn(|step| halts.step(&mut world, step)));
+            }
+            (clock.now().tick() == tick).then(|| Sample {
+                tick,
+                state: (self.digest)(&world, clock.now()),
+                halts,
+            })
+        };
+        ticks.iter().map_while(sample).collect()
+    }
+
+    /// Runs a scenario up to `end`, or up to its first difference from `expected`.
+    fn play<R>(
+        &mut self,
+        run: &Run<'_, D, R>,
+        expected: &[Sample<D>],
+        end: Tick,
+    ) -> Result<Option<Mismatch<R>>, Finding<R>> {
+        let scenario = run.scenario;
+        let up_to_the_end = |ticks: &[Tick]| -> Vec<Tick> {
+            ticks.iter().copied().filter(|tick| *tick < end).chain([end]).collect()
+        };
+        let landings = up_to_the_end(run.landings);
+        let limits = scenario.coast_limits(Tick::ZERO.until(self.end));
+        let world = (self.new_world)();
+        let mut probe =
+            Probe::new(world, &mut self.digest, run.compare, expected, &landings, limits);
+        let mut clock = SimulationClock::new(ManualSource::new(), self.rate);
+        probe.observe(clock.time());
+        if scenario == Scenario::SteppedAgain {
+            let_wall_time_pass();
+        }
+
+        let saves = scenario.saves(self.end);
+        let mut frames = scenario.frames(&self.frame_times);
+        for stop in up_to_the_end(&saves) {
+            let mut refusals = 0;
+            clock.pause_at(stop).expect("the stops are in order");
+            while clock.tick() < stop && probe.mismatch.is_none() {
+                if let Some(frame) = frames.next() {
+                    clock.set_time_scale(frame.scale);
+                    clock.set_paused(frame.paused);
+                    clock.advance_by(frame.delta, &mut probe);
+                } else if clock.run_ticks(clock.tick().until(stop), &mut probe).ran() > Ticks::ZERO
+                {
+                    refusals = 0;
+                } else if refusals < PATIENCE {
+                    refusals += 1;
+                } else if scenario == Scenario::SteppedAgain {
+                    return Err((
+                        Divergence { scenario, tick: clock.tick(), fault: Fault::NeverReady },
+                        None,
+                    ));
+                } else {
+                    // Stepping got past this tick, so a different state is what holds the world up.
+                    probe.fail(clock.tick(), Fault::Differs, None);
+                }
+            }
+            if probe.mismatch.is_some() {
+                break;
+            }
+            if let Some(save_and_load) = self.round_trip.as_mut().filter(|_| saves.contains(&stop))
+            {
+                probe.world = save_and_load(&probe.world);
+                probe.observe(clock.time());
+            }
+        }
+        match probe.broken_promise {
+            Some((tick, fault)) => Err((Divergence { scenario, tick, fault }, None)),
+            None => Ok(probe.mismatch),
+        }
+    }
+
+    /// Closes in on the first tick that differs, with a finer reference between the two known.
+    fn narrow<R>(
+        &mut self,
+        run: &Run<'_, D, R>,
+        mut found: Mismatch<R>,
+    ) -> Result<Mismatch<R>, Finding<R>> {
+        loop {
+            let gap = found.same.until(found.different);
+            if gap <= Ticks::ONE {
+                return Ok(found);
+            }
+            // Starting a little early shows whether the ends of coasts can be trusted.
+            let ticks = spread(found.same - Ticks::new(16), found.different, 2 * SAMPLES);
+            let reference = self.reference(&ticks);
+            found.keep_closer(self.play(run, &reference, found.different)?);
+
+            // What is left lies within one coast. Ending the run sooner shortens that coast.
+            let mut ends: &[Tick] = &ticks;
+            loop {
+                ends = &ends[ends.partition_point(|tick| *tick <= found.same)..];
+                ends = &ends[..ends.partition_point(|tick| *tick < found.different)];
+                let Some(&end) = ends.get(ends.len() / 2) else { break };
+                match self.play(run, &reference, end)? {
+                    None => found.same = end,
+                    mismatch => found.keep_closer(mismatch),
+                }
+            }
+            if found.same.until(found.different) >= gap {
+                return Ok(found);
+            }
+        }
+    }
+}
+
+/// A short run can end within one millisecond, and so hide a coarse read of the wall clock.
+fn let_wall_time_pass() {
+    #[cfg(all(feature = "std", not(target_family = "wasm")))]
+    std::thread::sleep(core::time::Duration::from_millis(3));
+}
