@@ -120,6 +120,42 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
         self.find(|expected, found| (expected != found).then_some(()))
             .map_err(|(divergence, _)| divergence)
     }
+
+    /// [`run`](Self::run), with a message that also names the first few fields that differ. The
+    /// digest must be the state itself, such as a clone or a save. It needs the `serde` feature.
+    ///
+    /// Unlike `run`, it takes a NaN as equal to the same NaN.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    /// use tickwarp::testing::DeterminismCheck;
+    ///
+    /// #[derive(Clone, Default, PartialEq, serde::Serialize)]
+    /// struct Ship { fuel: u64, x: u64 }
+    ///
+    /// impl FixedStepper for Ship {
+    ///     fn step(&mut self, _: &mut Step) { (self.fuel, self.x) = (self.fuel + 1, self.x + 2); }
+    ///
+    ///     fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+    ///         self.x += 2 * limit.get(); // forgets the fuel
+    ///         limit
+    ///     }
+    /// }
+    ///
+    /// let check = DeterminismCheck::new(TickRate::HZ_60, Ticks::new(600), Ship::default, |ship, _| ship.clone());
+    /// assert!(check.run_and_diff().unwrap_err().to_string().contains("fuel: 2 and 1"));
+    /// ```
+    ///
+    /// # Errors
+    /// As [`check_determinism`].
+    #[cfg(feature = "serde")]
+    pub fn run_and_diff(mut self) -> Result<(), super::Desync>
+    where
+        D: serde::Serialize,
+    {
+        self.find(super::desync::compare)
+            .map_err(|(divergence, diff)| super::Desync { divergence, diff })
+    }
 }
 
 impl<W, D> fmt::Debug for DeterminismCheck<'_, W, D> {

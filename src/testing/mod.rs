@@ -2,6 +2,10 @@
 //! feature, mocks of the three traits.
 
 mod check;
+#[cfg(feature = "serde")]
+mod desync;
+#[cfg(feature = "serde")]
+mod diff;
 mod divergence;
 pub mod frames;
 mod link;
@@ -12,6 +16,10 @@ mod scenario;
 mod search;
 
 pub use check::{DeterminismCheck, check_determinism};
+#[cfg(feature = "serde")]
+pub use desync::Desync;
+#[cfg(feature = "serde")]
+pub use diff::{Diff, Difference, diff};
 pub use divergence::Divergence;
 pub use link::MockLink;
 #[cfg(feature = "mock")]

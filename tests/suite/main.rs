@@ -77,6 +77,8 @@ mod hecs {
 
 mod testing {
     mod determinism_check;
+    #[cfg(feature = "serde")]
+    mod diff;
     mod frame_patterns;
     mod links;
     #[cfg(feature = "mock")]
