@@ -57,6 +57,7 @@ fn nanos(text: &str) -> Result<Duration> {
 mod tests {
     use super::*;
 
+    #[allow(dead_code, reason = "a benchmark builds this module without its tests")]
     fn parsed(bytes: &[u8]) -> Result<Vec<(Duration, Option<Duration>)>> {
         parse(&Sheet::read(bytes)?, false)
     }

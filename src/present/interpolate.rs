@@ -91,17 +91,17 @@ for_each_tuple!(interpolate_tuple);
 #[macro_export]
 macro_rules! __interpolate_fields {
     (@fields $name:ty [$($field:tt)*]) => {
-        impl $crate::Interpolate for $name {
+        impl $crate::present::Interpolate for $name {
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
-                Self { $($field: $crate::Interpolate::interpolate(&self.$field, &next.$field, alpha)),* }
+                Self { $($field: $crate::present::Interpolate::interpolate(&self.$field, &next.$field, alpha)),* }
             }
         }
     };
     (@fields $name:ty [$($field:tt)*] ..) => {
-        impl $crate::Interpolate for $name {
+        impl $crate::present::Interpolate for $name {
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 let mut between = ::core::clone::Clone::clone(if alpha < 1.0 { self } else { next });
-                $(between.$field = $crate::Interpolate::interpolate(&self.$field, &next.$field, alpha);)*
+                $(between.$field = $crate::present::Interpolate::interpolate(&self.$field, &next.$field, alpha);)*
                 between
             }
         }
