@@ -53,7 +53,7 @@ use crate::time::{SimTime, Tick, Ticks};
 pub struct Timeline<W, E> {
     world: W,
     now: SimTime,
-    end: SimTime,
+    end: Tick,
     inputs: Vec<Input<E>>,
     /// How many of those the world has taken.
     taken: usize,
@@ -89,11 +89,11 @@ impl<W, E> Timeline<W, E> {
             keyframes: Keyframes::new(start, keyframe(&world), budget_bytes)?,
             world,
             now,
-            end: now,
+            end: now.tick(),
             inputs: Vec::new(),
             taken: 0,
             keyframe,
-            spacing: Ticks::new(120),
+            spacing: Ticks::new(900),
             steps_since_keyframe: Ticks::ZERO,
             unchecked: None,
             fault: None,
@@ -101,7 +101,7 @@ impl<W, E> Timeline<W, E> {
         })
     }
 
-    /// Takes a keyframe after this many steps, or after each if it is zero. The default is 120.
+    /// Takes a keyframe after this many steps, or after each if it is zero. The default is 900.
     /// Fewer make seeks quicker and play slower. Coasted ticks do not count.
     #[must_use]
     pub fn with_keyframe_spacing(self, steps: Ticks) -> Self {
@@ -126,7 +126,7 @@ impl<W, E> Timeline<W, E> {
             return Err(Error::ReplayDiverged { tick: self.now.tick() });
         }
         self.branch();
-        self.end = recording.end();
+        self.end = recording.end().tick();
         self.inputs.extend(recording.inputs);
         let checkpoints = recording.checkpoints.into_iter().skip(1).collect();
         self.unchecked = Some(Unchecked { checkpoints, digest });
@@ -137,7 +137,7 @@ impl<W, E> Timeline<W, E> {
     pub fn branch(&mut self) {
         self.inputs.truncate(self.taken);
         self.keyframes.forget_after(self.now.tick());
-        (self.end, self.unchecked, self.fault) = (self.now, None, None);
+        (self.end, self.unchecked, self.fault) = (self.now.tick(), None, None);
     }
 
     /// The earliest time that it holds.
@@ -147,7 +147,7 @@ impl<W, E> Timeline<W, E> {
 
     /// The latest time that it holds.
     pub fn end(&self) -> SimTime {
-        self.end
+        SimTime::new(self.end, self.now.rate())
     }
 
     /// The bytes of its budget that are in use.
@@ -197,9 +197,7 @@ impl<W, E> Timeline<W, E> {
 
     fn move_on(&mut self, ticks: Ticks) {
         self.now += ticks;
-        if self.now.tick() > self.end.tick() {
-            self.end = self.now;
-        }
+        self.end = self.end.max(self.now.tick());
     }
 
     fn check_digest(&mut self) {
@@ -267,7 +265,7 @@ impl<W: InputHandler<E>, E: Clone> InputHandler<E> for Timeline<W, E> {
         if !self.follows(step.now()) {
             return;
         }
-        if self.now != self.end {
+        if self.now.tick() < self.end {
             self.branch();
         }
         // A seek must hand it over in the tick that took it, whatever tick it was meant for.

@@ -137,7 +137,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
     }
 
     fn require_held(&self, tick: Tick) -> Result<(), Error> {
-        let (start, end) = (self.start().tick(), self.end.tick());
+        let (start, end) = (self.start().tick(), self.end);
         if (start..=end).contains(&tick) {
             Ok(())
         } else {

@@ -283,7 +283,9 @@ fn the_picture_shows_the_tick_and_no_skipped_cue(
     ) -> Keyframe<Walker>,
 ) {
     let (mut clock, mut ear) = (clock(100), CueReader::new());
-    let mut timeline = Timeline::new(Walker::default(), &clock, 1 << 20, keyframe).unwrap();
+    let mut timeline = Timeline::new(Walker::default(), &clock, 1 << 20, keyframe)
+        .unwrap()
+        .with_keyframe_spacing(Ticks::new(120));
     clock.run_ticks(Ticks::new(600), &mut timeline);
     for tick in [130, 400, 240, 0, 600] {
         timeline.seek(&mut clock, Tick::new(tick)).unwrap();
