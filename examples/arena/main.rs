@@ -3,13 +3,17 @@
 //! One seed gives one digest at any frame rate or warp, through a save, and in a replay.
 
 mod bot;
+#[cfg(test)]
+mod bugs;
 #[path = "../common/capture.rs"]
 mod capture;
 #[path = "../common/exit.rs"]
 mod exit;
 mod game;
 mod hud;
+mod outcome;
 mod player;
+mod scrub;
 mod session;
 mod tape;
 #[cfg(test)]
@@ -24,7 +28,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tickwarp::{Tick, TimeScale};
 
-use crate::player::Player;
+use crate::outcome::Outcome;
 use crate::session::Session;
 use crate::tape::Tape;
 
@@ -56,6 +60,9 @@ struct Args {
     /// Play a file from --record in place of the bot
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
+    /// Jump to this tick of the replay, and stop there. Repeat it to visit several in turn
+    #[arg(long, value_name = "TICK", requires = "replay", conflicts_with_all = ["ticks", "save_at"])]
+    seek: Vec<u64>,
 }
 
 fn main() -> ExitCode {
@@ -63,13 +70,22 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let session = session(args)?;
-    let seed = session.seed;
-    let outcome = session.play()?;
-    if let (Some(path), Player::Bot { recorder, .. }) = (&args.record, &outcome.player) {
-        Tape { seed, recording: recorder.to_recording()? }.write(path)?;
+    let (seed, mut outcome) = play(args)?;
+    if let Some((path, recording)) = args.record.as_ref().zip(outcome.recording.take()) {
+        Tape { seed, recording }.write(path)?;
     }
     Ok(writeln!(stdout(), "seed       {seed}\n{outcome}")?)
+}
+
+/// Returns the seed too, which may be the recording's.
+fn play(args: &Args) -> Result<(u64, Outcome)> {
+    let mut session = session(args)?;
+    let seed = session.seed;
+    let outcome = match session.replay.take_if(|_| !args.seek.is_empty()) {
+        Some(recording) => scrub::visit(Tape { seed, recording }, &args.seek)?,
+        None => session.play()?,
+    };
+    Ok((seed, outcome))
 }
 
 fn session(args: &Args) -> Result<Session> {
@@ -94,5 +110,6 @@ fn session(args: &Args) -> Result<Session> {
     session.warp =
         TimeScale::from_f64(args.warp).with_context(|| format!("--warp {:?}", args.warp))?;
     session.save_at = args.save_at.map(Tick::new);
+    session.records = args.record.is_some();
     Ok(session)
 }

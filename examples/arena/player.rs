@@ -33,6 +33,19 @@ impl Player {
         }
     }
 
+    pub fn into_game(self) -> Game {
+        match self {
+            Self::Bot { recorder, .. } => recorder.into_world(),
+            Self::Replay(replay) => replay.into_world(),
+        }
+    }
+
+    /// What the bot has played.
+    pub fn recording(&self) -> Result<Option<Recording<Command>>> {
+        let Self::Bot { recorder, .. } = self else { return Ok(None) };
+        Ok(Some(recorder.to_recording()?))
+    }
+
     /// The error of a replay that has gone wrong.
     pub fn check(&self) -> Result<()> {
         if let Self::Replay(replay) = self {

@@ -1,17 +1,17 @@
 //! One run of the program, on manual time: a title screen, a new game, and play to the last tick.
 
-use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tickwarp::{ManualSource, Recording, SimTime, SimulationClock, Tick, Ticks, TimeScale};
+use tickwarp::{ManualSource, Recording, SimulationClock, Tick, Ticks, TimeScale};
 
+use crate::game::RATE;
 use crate::game::state::Command;
-use crate::game::{self, RATE};
 use crate::hud::Hud;
+use crate::outcome::Outcome;
 use crate::player::Player;
 
-const MAX_TICKS: u64 = 100_000_000;
+pub const MAX_TICKS: u64 = 100_000_000;
 const MAX_FRAMES: f64 = 1e8;
 
 pub struct Session {
@@ -22,20 +22,22 @@ pub struct Session {
     pub warp: TimeScale,
     pub save_at: Option<Tick>,
     pub replay: Option<Recording<Command>>,
-}
-
-pub struct Outcome {
-    pub player: Player,
-    pub now: SimTime,
-    hud: Hud,
-    coasted: Ticks,
+    pub records: bool,
 }
 
 impl Session {
     /// The bot at 60 fps and 1×.
     pub fn new(seed: u64, end: Tick) -> Self {
         let frames = vec![Duration::from_secs(1) / 60];
-        Self { seed, end, frames, warp: TimeScale::REAL_TIME, save_at: None, replay: None }
+        Self {
+            seed,
+            end,
+            frames,
+            warp: TimeScale::REAL_TIME,
+            save_at: None,
+            replay: None,
+            records: false,
+        }
     }
 
     pub fn play(self) -> Result<Outcome> {
@@ -70,7 +72,14 @@ impl Session {
                 clock.load(&player.load(&bytes)?)?;
             }
         }
-        Ok(Outcome { player, now: clock.time(), hud, coasted })
+        let recording = if self.records { player.recording()? } else { None };
+        Ok(Outcome {
+            game: player.into_game(),
+            now: clock.time(),
+            recording,
+            hud,
+            coasted: Some(coasted),
+        })
     }
 
     fn check_limits(&self) -> Result<()> {
@@ -97,49 +106,5 @@ impl Session {
             "this would take {frames:.1e} frames, past the limit of {MAX_FRAMES:.0e}; raise --warp, or lower --fps or --ticks"
         );
         Ok(())
-    }
-}
-
-impl Outcome {
-    pub fn digest(&self) -> u64 {
-        game::digest(self.player.game(), self.now)
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (state, hud) = (self.player.game().resources(), &self.hud);
-        let tally = state.tally;
-        writeln!(
-            f,
-            "ticks      {} ({} coasted) in {} frames",
-            self.now.tick(),
-            self.coasted,
-            hud.frames
-        )?;
-        writeln!(
-            f,
-            "time       {:.2} simulated, {:.2?} in the world",
-            self.now,
-            state.time.elapsed(self.now)
-        )?;
-        writeln!(
-            f,
-            "combat     {} waves, {} shots, {} kills, {} bites, {} overheats",
-            tally.waves, tally.shots, tally.kills, tally.bites, tally.overheats
-        )?;
-        writeln!(
-            f,
-            "pickups    {} crates, {} artifacts, {} slow motions, {} expired",
-            tally.crates, tally.artifacts, tally.slow_motions, tally.expired
-        )?;
-        if let Some(id) = tally.last_crate {
-            writeln!(f, "last crate {id}")?;
-        }
-        for (at, tally) in state.telemetry.iter().rev() {
-            writeln!(f, "telemetry  at {at:.0}: {} kills, {} crates", tally.kills, tally.crates)?;
-        }
-        writeln!(f, "hud        glow {:.2}, reload {:.2}", hud.glow, hud.reload)?;
-        write!(f, "state {:016x}", self.digest())
     }
 }

@@ -5,22 +5,21 @@ use tickwarp::{ManualSource, Recording, SimulationClock, Tick, Ticks};
 
 use crate::game::state::Command;
 use crate::game::{self, RATE};
+use crate::outcome::Outcome;
 use crate::player::Player;
-use crate::session::{Outcome, Session};
-use crate::{Args, session};
+use crate::session::Session;
+use crate::tape::Tape;
+use crate::{Args, scrub};
 
 /// Seed 7 after 3,600 ticks, in debug and release and on every target.
 const GOLDEN: u64 = 0xec09_d3fd_ceb8_d495;
 
 fn play(flags: &str) -> anyhow::Result<Outcome> {
-    session(&Args::try_parse_from(format!("arena {flags}").split_whitespace())?)?.play()
+    Ok(crate::play(&Args::try_parse_from(format!("arena {flags}").split_whitespace())?)?.1)
 }
 
 fn recording() -> Recording<Command> {
-    let Player::Bot { recorder, .. } = play("--seed 7 --ticks 3600").unwrap().player else {
-        unreachable!()
-    };
-    recorder.to_recording().unwrap()
+    play("--seed 7 --ticks 3600 --record unwritten.json").unwrap().recording.unwrap()
 }
 
 #[rstest]
@@ -40,7 +39,7 @@ fn another_seed_gives_another_digest() {
 #[test]
 fn every_feature_comes_into_play() {
     let outcome = play("--seed 7 --ticks 7200 --warp 100").unwrap();
-    let tally = outcome.player.game().resources().tally;
+    let tally = outcome.game.resources().tally;
     let counts = [
         tally.shots,
         tally.kills,
@@ -71,6 +70,22 @@ fn a_replay_gives_the_same_digest() {
     assert_eq!(session.play().unwrap().digest(), GOLDEN);
 }
 
+#[rstest]
+fn seeks_end_on_the_state_of_plain_play(
+    #[values(&[0][..], &[3600], &[3600, 1, 1234], &[2000, 1999, 1998], &[50, 3599, 0])]
+    ticks: &[u64],
+) {
+    let sought = scrub::visit(Tape { seed: 7, recording: recording() }, ticks).unwrap();
+    let plain = play(&format!("--seed 7 --ticks {}", ticks[ticks.len() - 1])).unwrap();
+    assert_eq!(sought.digest(), plain.digest());
+}
+
+#[test]
+fn a_seek_past_the_recording_is_refused() {
+    let error = scrub::visit(Tape { seed: 7, recording: recording() }, &[5, 3601]).err().unwrap();
+    assert_eq!(error.to_string(), "--seek 3601 is after the recording's last tick, 3600");
+}
+
 #[test]
 fn an_altered_replay_stops_at_the_first_digest_that_differs() {
     let json =
@@ -90,6 +105,7 @@ fn an_altered_replay_stops_at_the_first_digest_that_differs() {
 #[case("--fps 0", "--fps 0 is not from")]
 #[case("--ticks 10 --save-at 11", "after the last tick")]
 #[case("--ticks 100000001", "past the limit")]
+#[case("--seek 5", "--replay")]
 #[case("--replay no-such-file.json", "no-such-file.json")]
 fn bad_flags_are_refused_at_once(#[case] flags: &str, #[case] expected: &str) {
     let message = format!("{:#}", play(flags).err().unwrap());

@@ -1,5 +1,7 @@
 //! A headless colony made of three parts that run at three rates, and coast together.
 
+#[cfg(test)]
+mod bugs;
 mod colony;
 mod economy;
 #[path = "../common/exit.rs"]

@@ -7,6 +7,8 @@ mod bot;
 mod game;
 #[path = "../../arena/hud.rs"]
 mod hud;
+#[path = "../../arena/outcome.rs"]
+mod outcome;
 #[path = "../../arena/player.rs"]
 mod player;
 #[path = "../../arena/session.rs"]

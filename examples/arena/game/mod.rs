@@ -13,6 +13,7 @@ use glam::DVec2;
 use hecs::{Entity, Query, World};
 use serde::{Deserialize, Serialize};
 use tickwarp::hecs::{HecsStepper, WorldSave};
+use tickwarp::replay::Keyframe;
 use tickwarp::{
     Cooldown, Error, GameTime, Interpolated, Interval, Scheduler, SimTime, Step, Tick, TickRate,
     Ticks,
@@ -82,7 +83,7 @@ fn record_telemetry(_: &mut World, state: &mut State, step: &mut Step) {
 }
 
 /// While nothing moves, burns or cools, ticks change nothing until the next timer.
-fn coast(world: &mut World, state: &mut State, from: SimTime, limit: Ticks) -> Ticks {
+pub fn coast(world: &mut World, state: &mut State, from: SimTime, limit: Ticks) -> Ticks {
     let only_a_still_player =
         world.query_mut::<&Velocity>().into_iter().map(|velocity| velocity.0).eq([DVec2::ZERO]);
     let at_rest = state.controls.heading == DVec2::ZERO && !state.controls.flame;
@@ -114,6 +115,14 @@ impl GameSave {
     pub fn into_game(self) -> Game {
         with_systems(self.world.into_world(), self.state)
     }
+}
+
+/// A copy for a timeline. A hecs world is not `Clone`, so it is a save.
+pub fn keyframe(game: &Game) -> Keyframe<Game> {
+    let save = GameSave::of(game).expect("every component is listed in `Saved`");
+    Keyframe::saved(postcard::to_stdvec(&save).expect("the state serializes"), |game, bytes| {
+        *game = postcard::from_bytes::<GameSave>(bytes).expect("a save loads").into_game();
+    })
 }
 
 /// A hash of the whole state.
