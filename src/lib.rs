@@ -112,6 +112,7 @@ mod manual {
         #[cfg(feature = "mock")]
         testing: "docs/testing.md",
         three_kinds_of_time: "docs/three-kinds-of-time.md",
+        time_travel: "docs/time-travel.md",
         warp_and_coasting: "docs/warp-and-coasting.md",
         your_own_engine: "docs/your-own-engine.md",
     }
