@@ -16,7 +16,7 @@ fn may_import(folder: &str) -> &'static [&'static str] {
         "pacing" => &["time", "source"],
         "clock" => &LAYERS[..6],
         "input" => &LAYERS[..7],
-        "replay" => &["time", "sim", "clock"],
+        "replay" => &["time", "source", "sim", "clock"],
         "sync" => &LAYERS[..9],
         "hecs" | "testing" => &LAYERS,
         _ => panic!("`src/{folder}` has no rule for its imports"),
