@@ -137,6 +137,10 @@ impl ClockBuilder {
     /// # Errors
     /// If a limit is zero.
     pub fn build<S: TimeSource>(self, source: S) -> Result<SimulationClock<S>, Error> {
+        self.check_limits().map(|()| self.assemble(source))
+    }
+
+    fn check_limits(&self) -> Result<(), Error> {
         let zeros = [
             ("max_steps", self.limits.max_steps == Some(Ticks::ZERO)),
             ("max_warp_frame", self.limits.max_warp_frame.is_zero()),
@@ -145,7 +149,7 @@ impl ClockBuilder {
         ];
         match zeros.into_iter().find(|(_, is_zero)| *is_zero) {
             Some((setting, _)) => Err(Error::LimitZero { setting }),
-            None => Ok(self.assemble(source)),
+            None => Ok(()),
         }
     }
 
@@ -164,5 +168,28 @@ impl ClockBuilder {
             ledger: Ledger::new(TimeScale::REAL_TIME),
             viewpoint: Viewpoint::new(self.start_tick),
         }
+    }
+}
+
+impl<S: TimeSource> SimulationClock<S> {
+    /// Takes the limits of `builder`, from the next frame on. The builder's rate, start tick and
+    /// smoothing are not used, and what is already owed stays owed.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.set_limits(ClockBuilder::new(clock.rate()).max_steps(Ticks::new(30)))?;
+    /// assert_eq!(clock.advance_by(Duration::from_secs(1), &mut step_fn(|_| {})).stepped.get(), 30);
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a limit is zero.
+    pub fn set_limits(&mut self, builder: ClockBuilder) -> Result<(), Error> {
+        builder.check_limits()?;
+        self.limits = Limits::new(builder.limits, self.rate());
+        Ok(())
     }
 }

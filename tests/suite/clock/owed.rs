@@ -75,3 +75,14 @@ fn any_number_can_be_owed() {
     clock.advance_by(ms(50), &mut Coasting);
     assert_eq!((clock.tick(), clock.time_until_next_tick()), (Tick::MAX, None));
 }
+
+#[test]
+fn new_limits_keep_what_is_owed_and_bad_ones_change_nothing() {
+    let builder = ClockBuilder::new(hz(50));
+    let mut clock = builder.catch_up(ms(1000)).build(ManualSource::new()).unwrap();
+    frame(&mut clock, ms(1000), &mut Stepping);
+    clock.set_limits(builder.max_steps(Ticks::new(2))).unwrap();
+    assert!(clock.set_limits(builder.max_steps(Ticks::ZERO)).is_err());
+    assert_eq!(counts(frame(&mut clock, ms(100), &mut Stepping)), [2, 0, 3]);
+    assert_eq!(clock.status().owed_ticks.get(), 42);
+}
