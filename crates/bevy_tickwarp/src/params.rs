@@ -1,0 +1,191 @@
+//! The time, as systems take it. Each kind can be read only in its own schedules.
+
+use std::mem;
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use tickwarp::{PresentationInstant, SimTime, Step, TickRate, Ticks};
+
+#[derive(Resource, Debug)]
+pub(crate) struct Now {
+    pub phase: Phase,
+    /// The steps that have run. Unlike the tick, nothing moves it back or converts it.
+    pub steps: Ticks,
+    /// How often the clock has been moved to another tick.
+    pub timeline: u64,
+}
+
+#[derive(Debug)]
+pub(crate) enum Phase {
+    Drawing(PresentationInstant),
+    Stepping(Step),
+    Coasting { from: SimTime, ticks: Ticks },
+    BetweenSteps,
+}
+
+impl Now {
+    pub fn new(at: PresentationInstant) -> Self {
+        Self { phase: Phase::Drawing(at), steps: Ticks::ZERO, timeline: 0 }
+    }
+
+    pub fn end_step(&mut self) -> Step {
+        self.steps += Ticks::ONE;
+        match mem::replace(&mut self.phase, Phase::BetweenSteps) {
+            Phase::Stepping(step) => step,
+            _ => unreachable!("only the plugin changes the phase"),
+        }
+    }
+
+    #[track_caller]
+    pub fn step(&self, user: &str) -> &Step {
+        let Phase::Stepping(step) = &self.phase else { outside_a_step(user) };
+        step
+    }
+}
+
+#[track_caller]
+fn outside_a_step(user: &str) -> ! {
+    panic!(
+        "`{user}` was used outside the fixed schedules, where there is no tick. Move the system to \
+         `FixedUpdate`. To draw, take a `RenderTime`; in `FixedCoast`, take a `Coast`"
+    )
+}
+
+/// The [`Step`] that a fixed system runs in: its tick, its time and its delta.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use bevy_tickwarp::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Gun { reload: Cooldown, shots: u32 }
+///
+/// fn fire(step: FixedStep, mut guns: Query<&mut Gun>) {
+///     for mut gun in &mut guns {
+///         gun.shots += u32::from(gun.reload.try_trigger(step.now()));
+///     }
+/// }
+/// ```
+///
+/// # Panics
+/// If it is read outside the fixed schedules.
+#[derive(SystemParam, Debug)]
+pub struct FixedStep<'w>(Res<'w, Now>);
+
+impl Deref for FixedStep<'_> {
+    type Target = Step;
+
+    #[track_caller]
+    fn deref(&self) -> &Step {
+        self.0.step("FixedStep")
+    }
+}
+
+/// A [`FixedStep`] that can also take stamps and halt. Give the systems that take stamps an order,
+/// or Bevy is free to hand them out differently in each run.
+///
+/// # Panics
+/// If it is used outside the fixed schedules.
+#[derive(SystemParam, Debug)]
+pub struct FixedStepMut<'w>(ResMut<'w, Now>);
+
+impl Deref for FixedStepMut<'_> {
+    type Target = Step;
+
+    #[track_caller]
+    fn deref(&self) -> &Step {
+        self.0.step("FixedStepMut")
+    }
+}
+
+impl DerefMut for FixedStepMut<'_> {
+    #[track_caller]
+    fn deref_mut(&mut self) -> &mut Step {
+        let Phase::Stepping(step) = &mut self.0.phase else { outside_a_step("FixedStepMut") };
+        step
+    }
+}
+
+/// The [`PresentationInstant`] that this frame shows. Before the frame's ticks have run, as in
+/// `PreUpdate`, it is still that of the frame before.
+///
+/// ```
+/// use {bevy_ecs::prelude::*, bevy_transform::prelude::*};
+/// use bevy_tickwarp::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Size(Interpolated<f32>);
+///
+/// fn draw(at: RenderTime, mut things: Query<(&Size, &mut Transform)>) {
+///     for (size, mut transform) in &mut things {
+///         transform.scale = [size.0.sample(*at); 3].into();
+///     }
+/// }
+/// ```
+///
+/// # Panics
+/// If it is read in a fixed schedule.
+#[derive(SystemParam, Debug)]
+pub struct RenderTime<'w>(Res<'w, Now>);
+
+impl Deref for RenderTime<'_> {
+    type Target = PresentationInstant;
+
+    #[track_caller]
+    fn deref(&self) -> &PresentationInstant {
+        let Phase::Drawing(at) = &self.0.phase else {
+            panic!(
+                "`RenderTime` was used in a fixed schedule, where it would make the game depend on \
+                 the frame rate. Take a `FixedStep` there, or move the system to `Update`"
+            )
+        };
+        at
+    }
+}
+
+/// The ticks that a system in [`FixedCoast`](crate::FixedCoast) must make up for.
+///
+/// # Panics
+/// If it is read in another schedule.
+#[derive(SystemParam, Debug)]
+pub struct Coast<'w>(Res<'w, Now>);
+
+impl Coast<'_> {
+    /// The time at which the coast begins.
+    #[track_caller]
+    pub fn from(&self) -> SimTime {
+        self.span().0
+    }
+
+    /// How many ticks it jumps over.
+    #[track_caller]
+    pub fn ticks(&self) -> Ticks {
+        self.span().1
+    }
+
+    #[track_caller]
+    fn span(&self) -> (SimTime, Ticks) {
+        let Phase::Coasting { from, ticks } = self.0.phase else {
+            panic!("`Coast` was used outside a coast. Move the system to `FixedCoast`")
+        };
+        (from, ticks)
+    }
+}
+
+/// A run condition for a fixed system that should run at a slower `rate`.
+///
+/// It holds in each step in which a tick of that rate begins. The system's delta is
+/// `rate.tick_secs_f64()`. For a faster rate, call [`Step::at_rate`] in the system. An app that
+/// coasts must stop at [`SimTime::next_at_rate`].
+///
+/// ```
+/// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+/// use bevy_tickwarp::prelude::*;
+///
+/// fn think() {}
+/// App::new().add_systems(FixedUpdate, think.run_if(at_rate(TickRate::hz(10))));
+/// ```
+pub fn at_rate(rate: TickRate) -> impl Fn(FixedStep) -> bool + Clone {
+    move |step| step.now().next_at_rate(rate) == step.tick()
+}

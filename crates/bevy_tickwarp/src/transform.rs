@@ -1,0 +1,96 @@
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use bevy_transform::components::Transform;
+use tickwarp::{Interpolate, Interpolated, PresentationInstant, SimTime};
+
+/// Where an entity is in the simulation. In each frame the plugin sets its `Transform` to the place
+/// between the last two ticks.
+///
+/// Fixed systems use this in place of `Transform`, which is then only for drawing. For an entity
+/// whose `Transform` a physics plugin moves, use that plugin's interpolation.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use bevy_tickwarp::prelude::*;
+///
+/// fn fall(step: FixedStep, mut things: Query<&mut InterpolatedTransform>) {
+///     for mut thing in &mut things {
+///         let mut place = thing.get(step.now());
+///         place.translation.y -= step.delta_secs_f32();
+///         thing.set(step.now(), place);
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(on_insert = place_at_once)]
+#[require(Transform)]
+pub struct InterpolatedTransform(Interpolated<Pose>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Pose(Transform);
+
+impl Interpolate for Pose {
+    fn interpolate(&self, next: &Self, alpha: f64) -> Self {
+        let [from, to] =
+            [self, next].map(|Self(pose)| (pose.translation, pose.rotation, pose.scale));
+        let (translation, rotation, scale) = from.interpolate(&to, alpha);
+        Self(Transform { translation, rotation, scale })
+    }
+}
+
+impl InterpolatedTransform {
+    /// At rest at `transform`.
+    pub fn new(transform: Transform) -> Self {
+        Self(Interpolated::new(Pose(transform)))
+    }
+
+    /// The simulation's value, as in [`Interpolated::get`].
+    pub fn get(&self, now: SimTime) -> Transform {
+        self.0.get(now).0
+    }
+
+    /// Moves to `transform` over the tick that leaves `now`. Call it in a fixed system.
+    pub fn set(&mut self, now: SimTime, transform: Transform) {
+        self.0.set(now, Pose(transform));
+    }
+
+    /// Jumps to `transform`, with no streak from where it was. Call this one in a coast.
+    pub fn teleport(&mut self, transform: Transform) {
+        self.0.teleport(Pose(transform));
+    }
+
+    fn latest(&self) -> Transform {
+        self.get(SimTime::new(tickwarp::Tick::ZERO, tickwarp::TickRate::HZ_64))
+    }
+}
+
+/// An entity that is spawned after the frame's ticks would otherwise be drawn once at the origin.
+fn place_at_once(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let place = world.get::<InterpolatedTransform>(entity).map(InterpolatedTransform::latest);
+    if let Some((place, mut transform)) = place.zip(world.get_mut::<Transform>(entity)) {
+        *transform = place;
+    }
+}
+
+pub(crate) struct Transforms(QueryState<(&'static InterpolatedTransform, &'static mut Transform)>);
+
+impl Transforms {
+    pub fn new(world: &mut World) -> Self {
+        Self(world.query())
+    }
+
+    pub fn draw(&mut self, world: &mut World, at: PresentationInstant) {
+        for (place, mut transform) in self.0.iter_mut(world) {
+            // What rests is not marked as changed, so that Bevy need not propagate it.
+            transform.set_if_neq(place.0.sample(at).0);
+        }
+    }
+
+    /// For when the ticks of their last moves have lost their meaning.
+    pub fn come_to_rest(&mut self, world: &mut World) {
+        for mut place in world.query::<&mut InterpolatedTransform>().iter_mut(world) {
+            *place = InterpolatedTransform::new(place.latest());
+        }
+    }
+}
