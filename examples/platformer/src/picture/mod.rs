@@ -1,0 +1,106 @@
+//! Drawing. Everything here is placed at the frame's one instant, and nothing can change the game.
+
+mod camera;
+mod particles;
+mod scenery;
+
+use macroquad::prelude::*;
+use rapier2d::prelude::Vector;
+use tickwarp::prelude::*;
+
+use self::camera::Camera;
+use self::particles::Particles;
+use crate::game::{Button, Look, Pose, View, hero, level};
+use crate::keys::HELP;
+use crate::session::Frame;
+
+const INK: Color = Color::from_hex(0xe9eef7);
+const FLAME: Color = Color::from_hex(0xffc857);
+const NIGHT: Color = Color::from_hex(0x141a2e);
+
+pub struct Picture {
+    camera: Camera,
+    particles: Particles,
+    /// Where the hero was last drawn.
+    hero: Vector,
+}
+
+impl Picture {
+    pub fn new() -> Self {
+        let hero = level::places_of(b'@').next().unwrap_or_default();
+        Self { camera: Camera::new(hero), particles: Particles::default(), hero }
+    }
+
+    /// From the hero to the mouse, as the player sees them.
+    pub fn aim(&self) -> Angle {
+        let towards = Vec2::from(mouse_position()) - self.camera.to_screen(self.hero);
+        Angle::from_radians((-towards.y).atan2(towards.x).into())
+    }
+
+    pub fn draw(&mut self, view: &View, frame: Frame, caption: &str) {
+        let pose = view.get::<Interpolated<Pose>>(view.resources().hero).expect("the hero lives");
+        self.hero = pose.sample(frame.at).place;
+        self.camera.follow(self.hero, frame.delta);
+
+        scenery::draw(&self.camera);
+        let mut lanterns = 0;
+        view.for_each_visible::<(&Look, &Interpolated<Pose>)>(frame.at, |_, (look, pose)| {
+            lanterns += u32::from(*look == Look::Lantern);
+            self.draw_thing(*look, pose.sample(frame.at));
+        });
+        self.particles.draw(view.resources(), frame, &self.camera);
+        if view.resources().controls.is_held(&Button::SlowMotion) {
+            draw_rectangle(0.0, 0.0, screen_width(), screen_height(), SKYBLUE.with_alpha(0.1));
+        }
+        draw_words(lanterns, caption);
+    }
+
+    fn draw_thing(&self, look: Look, Pose { place, turn }: Pose) {
+        let (camera, ahead) = (&self.camera, Vector::from_angle(turn.radians() as f32));
+        match look {
+            Look::Hero => {
+                let (coat, waist) =
+                    (Color::from_hex(0x5ad1c4), Vector::Y * (hero::HALF_HEIGHT - hero::RADIUS));
+                camera.line(place - waist, place + waist, 2.0 * hero::RADIUS, coat);
+                for end in [place - waist, place + waist] {
+                    camera.disc(end, hero::RADIUS, coat);
+                }
+                for eye in [-0.11, 0.11] {
+                    camera.disc(place + Vector::new(eye, 0.24) + ahead * 0.08, 0.06, NIGHT);
+                }
+                camera.line(place + ahead * 0.2, place + ahead * 0.7, 0.16, INK);
+            }
+            Look::Crate => {
+                let (half, side) = (ahead * level::CRATE_SIDE / 2.0, level::CRATE_SIDE);
+                camera.line(place - half, place + half, side, Color::from_hex(0x8a5a3b));
+                camera.line(
+                    place - half * 0.75,
+                    place + half * 0.75,
+                    0.75 * side,
+                    Color::from_hex(0xc08552),
+                );
+                let corner = (half + half.perp()) * 0.8;
+                camera.line(place - corner, place + corner, 0.12, Color::from_hex(0x8a5a3b));
+            }
+            Look::Lantern => {
+                for (size, alpha) in [(2.6, 0.06), (1.7, 0.12), (1.0, 1.0)] {
+                    camera.disc(place, size * level::LANTERN_RADIUS, FLAME.with_alpha(alpha));
+                }
+            }
+            Look::Shot => camera.line(place - ahead * 0.45, place, 0.11, FLAME),
+        }
+    }
+}
+
+fn draw_words(lanterns: u32, caption: &str) {
+    let goal = match lanterns {
+        0 => "All the lanterns are out. Well done!".into(),
+        left => format!("Lanterns to put out: {left}"),
+    };
+    draw_text(&goal, 20.0, 36.0, 32.0, FLAME);
+    draw_text(caption, 20.0, 68.0, 32.0, INK);
+    draw_rectangle(0.0, screen_height() - 52.0, screen_width(), 52.0, NIGHT.with_alpha(0.85));
+    for (line, height) in HELP.into_iter().zip([31.0, 11.0]) {
+        draw_text(line, 20.0, screen_height() - height, 22.0, INK);
+    }
+}

@@ -1,0 +1,56 @@
+//! Sparks and dust. They are no part of the game, and begin when the picture reaches their cue.
+
+use macroquad::prelude::*;
+use rapier2d::prelude::Vector;
+use tickwarp::prelude::*;
+
+use super::camera::Camera;
+use super::{FLAME, INK};
+use crate::game::{Cue, State};
+use crate::session::Frame;
+
+const SECONDS: f32 = 0.4;
+
+struct Particle {
+    born: PresentationInstant,
+    from: Vector,
+    velocity: Vector,
+    colour: Color,
+}
+
+#[derive(Default)]
+pub struct Particles {
+    reader: CueReader<Cue>,
+    flying: Vec<Particle>,
+}
+
+impl Particles {
+    pub fn draw(&mut self, state: &State, frame: Frame, camera: &Camera) {
+        if frame.has_jumped {
+            self.reader.restart(&state.cues, frame.at);
+            self.flying.clear();
+        }
+        // On the world's time, they slow down with it and stand still in a pause.
+        let at = state.time.dilated_at(frame.at);
+        for cue in self.reader.read(&state.cues, frame.at) {
+            let (from, count, drift, spread, colour) = match cue {
+                Cue::Spark { place, away } => (place, 8, away * 4.0, 4.0, FLAME),
+                Cue::Burst(place) => (place, 40, Vector::ZERO, 9.0, ORANGE),
+                Cue::Dust(place) => (place, 8, Vector::Y, 2.0, INK),
+            };
+            self.flying.extend((0..count).map(|_| {
+                let scatter =
+                    Vector::from_angle(fastrand::f32() * std::f32::consts::TAU) * fastrand::f32();
+                Particle { born: at, from, velocity: drift + scatter * spread, colour }
+            }));
+        }
+
+        let age = |particle: &Particle| at.secs_after(particle.born) as f32;
+        self.flying.retain(|particle| age(particle) < SECONDS);
+        for particle in &self.flying {
+            let age = age(particle);
+            let place = particle.from + (particle.velocity - Vector::Y * 6.0 * age) * age;
+            camera.disc(place, 0.09 * (1.0 - age / SECONDS), particle.colour);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+use std::fs;
+use std::time::Duration;
+
+use tickwarp::hecs::WorldSave;
+use tickwarp::input::Control::{Event, Press, Release};
+use tickwarp::prelude::*;
+use tickwarp::testing::DeterminismCheck;
+
+use crate::game::{self, Button, Command, Cue, Game, Look, Pose, RATE, Saved, View};
+use crate::session::{Frame, Session};
+
+const TICK: Duration = Duration::from_millis(20);
+
+/// A session on manual time.
+struct Player {
+    time: ManualSource,
+    session: Session<ManualSource>,
+}
+
+impl Player {
+    /// With the hero at rest on the ground.
+    fn new() -> Self {
+        let time = ManualSource::new();
+        let mut player = Self { session: Session::new(time.clone()), time };
+        player.play(&[], 25);
+        player
+    }
+
+    fn frame(&mut self, delta: Duration) -> Frame {
+        self.time.advance(delta);
+        self.session.run_frame()
+    }
+
+    /// Sends `commands`, and returns the hero's place in each of `frames` that last a tick.
+    fn play(&mut self, commands: &[Command], frames: u32) -> Vec<[f32; 2]> {
+        commands.iter().for_each(|command| self.session.send(*command));
+        let place = |_| {
+            self.frame(TICK);
+            latest_place(self.session.view())
+        };
+        (0..frames).map(place).collect()
+    }
+}
+
+fn latest_place(view: &View) -> [f32; 2] {
+    let pose = view.get::<Interpolated<Pose>>(view.resources().hero).unwrap();
+    pose.get(SimTime::new(Tick::ZERO, RATE)).place.into()
+}
+
+fn highest(places: &[[f32; 2]]) -> f32 {
+    places.iter().map(|place| place[1]).fold(f32::MIN, f32::max)
+}
+
+/// The game with a player who mashes buttons, always in the same way.
+struct Mashed(Game);
+
+impl FixedStepper for Mashed {
+    fn step(&mut self, step: &mut Step) {
+        let mut rng = fastrand::Rng::with_seed(step.tick().get());
+        let button = [Button::Right, Button::Right, Button::Jump, Button::Fire, Button::SlowMotion]
+            [rng.usize(..5)];
+        let commands =
+            [Press(button), Release(button), Event(Angle::from_radians(rng.f64() - 0.2))];
+        self.0.handle(Input::new(step.tick(), commands[rng.usize(..3)]), step);
+        self.0.step(step);
+    }
+}
+
+#[test]
+fn the_world_is_deterministic() {
+    let (new, ticks) = (|| Mashed(game::new_game()), Ticks::new(600));
+    let (mut clock, mut played) = (GameClock::new(RATE), new());
+    (0..ticks.get()).for_each(|_| clock.step(&mut played));
+    let lanterns = |Mashed(game)| {
+        game.world().query::<&Look>().iter().filter(|look| **look == Look::Lantern).count()
+    };
+    assert!(lanterns(played) < lanterns(new()));
+
+    DeterminismCheck::new(RATE, ticks, new, |Mashed(game), _| {
+        WorldSave::<Saved>::capture(game.world()).unwrap()
+    })
+    .round_trip(|Mashed(game)| Mashed(game::from_bytes(&game::to_bytes(game)).unwrap()))
+    .run_and_diff()
+    .unwrap();
+}
+
+#[test]
+fn a_press_just_before_landing_jumps() {
+    let tap = [Release(Button::Jump), Press(Button::Jump)];
+    let flight = Player::new().play(&tap, 60);
+    let landing = flight.iter().rposition(|place| place[1] > flight[59][1] + 0.01).unwrap() as u32;
+    let jumps_again = |early: u32| {
+        let mut player = Player::new();
+        player.play(&tap, landing - early);
+        highest(&player.play(&tap, 30)[15..]) > flight[59][1] + 2.0
+    };
+    assert_eq!([jumps_again(3), jumps_again(10)], [true, false]);
+}
+
+#[test]
+fn a_press_just_after_a_ledge_jumps() {
+    // Over the crates, and on to the first pit.
+    let run_up = |player: &mut Player| {
+        player.play(&[Press(Button::Right)], 32);
+        player.play(&[Press(Button::Jump)], 30);
+        player.play(&[Release(Button::Jump), Release(Button::Right)], 40);
+    };
+    let mut scout = Player::new();
+    run_up(&mut scout);
+    let path = scout.play(&[Press(Button::Right)], 60);
+    let ledge = path.iter().position(|place| place[1] < path[0][1] - 0.05).unwrap() as u32;
+    let jumps = |late: u32| {
+        let mut player = Player::new();
+        run_up(&mut player);
+        player.play(&[Press(Button::Right)], ledge + late);
+        let leap = player.play(&[Press(Button::Jump)], 2);
+        leap[1][1] > leap[0][1]
+    };
+    assert_eq!([jumps(2), jumps(7)], [true, false]);
+}
+
+#[test]
+fn the_gun_keeps_its_rate_and_each_shot_is_drawn_to_its_wall() {
+    let (mut player, mut reader) = (Player::new(), CueReader::new());
+    player.session.send(Event(Angle::from_degrees(180.0)));
+    player.session.send(Press(Button::Fire));
+    let (mut sparks, mut nearest) = (0, f32::MAX);
+    for frame in 0..3500 {
+        if frame == 3000 {
+            player.session.send(Release(Button::Fire));
+        }
+        let (at, view) = (player.frame(Duration::from_millis(2)).at, player.session.view());
+        for cue in reader.read(&view.resources().cues, at) {
+            assert!(
+                matches!(cue, Cue::Spark { place, .. } if nearest - place.x < 0.1),
+                "{cue:?}, {nearest}"
+            );
+            (sparks, nearest) = (sparks + 1, f32::MAX);
+        }
+        view.for_each_visible::<&Interpolated<Pose>>(at, |_, pose| {
+            nearest = nearest.min(pose.sample(at).place.x)
+        });
+    }
+    assert_eq!(sparks, 70);
+}
+
+#[test]
+fn a_rewind_goes_back_along_the_path_and_lets_go_of_old_keys() {
+    let mut player = Player::new();
+    let path = player.play(&[Press(Button::Right), Press(Button::Jump), Press(Button::Fire)], 60);
+    player.session.is_rewinding = true;
+    let back = player.play(&[Release(Button::Right)], 20);
+    assert!(back.iter().eq(path.iter().rev().skip(2).step_by(2).take(20)));
+
+    player.session.is_rewinding = false;
+    let onwards = player.play(&[], 60);
+    assert!((onwards[59][0] - onwards[30][0]).abs() < 0.01);
+}
+
+#[test]
+fn a_save_plays_on_alike_and_a_damaged_one_changes_nothing() {
+    let (mut player, file) = (Player::new(), tempfile::NamedTempFile::new().unwrap());
+    player.play(&[Press(Button::Right), Press(Button::Fire)], 45);
+    player.session.save(file.path());
+    let first = player.play(&[], 100);
+    player.session.load(file.path());
+    assert_eq!(
+        (player.session.caption().as_str(), player.play(&[], 90)),
+        ("Loaded", first[..90].to_vec())
+    );
+
+    let bytes = fs::read(file.path()).unwrap();
+    for damaged in [&bytes[..bytes.len() / 2], b"", b"not a save"] {
+        fs::write(file.path(), damaged).unwrap();
+        player.session.load(file.path());
+        assert!(player.session.caption().ends_with("it is damaged, or is not a save"));
+    }
+    assert_eq!(player.play(&[], 10), first[90..]);
+}
