@@ -22,8 +22,11 @@ use tickwarp::FrameSmoother;
 #[derive(Parser)]
 #[command(name = "smoothing")]
 struct Args {
-    /// A folder of CSV files with `delta_ns` and `shown_at_ns` columns
+    /// A folder of captures, or of CSV files with `delta_ns` and `shown_at_ns` columns
     folder: Option<PathBuf>,
+    /// The program to take from a capture of PresentMon or CapFrameX
+    #[arg(long, value_name = "NAME")]
+    app: Option<String>,
     /// Write a before-and-after plot of the capture that gains most, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -41,8 +44,8 @@ struct Trial {
 }
 
 impl Trial {
-    fn run(path: &Path) -> Result<Self> {
-        let (frames, mut smoother) = (capture::read(path, true)?, FrameSmoother::new());
+    fn run(path: &Path, app: Option<&str>) -> Result<Self> {
+        let (frames, mut smoother) = (capture::read(path, app, true)?, FrameSmoother::new());
         let millis = |duration: Duration| duration.as_secs_f64() * 1e3;
         let trial = Self {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -99,7 +102,10 @@ fn run(args: Args) -> Result<()> {
         return Ok(());
     };
     let paths = folder::csv_files(&folder)?;
-    let trials = paths.iter().map(|path| Trial::run(path)).collect::<Result<Vec<_>>>()?;
+    let trials = paths
+        .iter()
+        .map(|path| Trial::run(path, args.app.as_deref()))
+        .collect::<Result<Vec<_>>>()?;
     let best = trials.iter().min_by(|a, b| a.ratio().total_cmp(&b.ratio()));
     let best = best.expect("there is a file");
 

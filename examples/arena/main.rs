@@ -48,9 +48,12 @@ struct Args {
     /// The time scale
     #[arg(long, value_name = "X", default_value_t = 1.0)]
     warp: f64,
-    /// Take frame times from a CSV file with a `delta_ns` column, in place of --fps
+    /// Take frame times from a capture, or a CSV file with a `delta_ns` column, in place of --fps
     #[arg(long, value_name = "FILE")]
     frames: Option<PathBuf>,
+    /// The program to take from a capture of PresentMon or CapFrameX
+    #[arg(long, value_name = "NAME", requires = "frames")]
+    app: Option<String>,
     /// Serialize everything at this tick, load it into a new world and clock, and play on
     #[arg(long, value_name = "TICK")]
     save_at: Option<u64>,
@@ -104,7 +107,7 @@ fn session(args: &Args) -> Result<Session> {
         session.frames = vec![Duration::from_secs_f64(1.0 / fps)];
     }
     if let Some(path) = &args.frames {
-        session.frames = capture::read_deltas(path)?;
+        session.frames = capture::read_deltas(path, args.app.as_deref())?;
     }
     session.end = args.ticks.map_or(session.end, Tick::new);
     session.warp =

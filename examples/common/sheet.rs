@@ -12,6 +12,8 @@ const MAX_ROWS: usize = 1_000_000;
 
 pub struct Sheet {
     text: String,
+    /// Where the header begins, below any title or comment.
+    start: usize,
     header: StringRecord,
 }
 
@@ -23,16 +25,37 @@ pub struct Row<'a> {
 }
 
 impl Sheet {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::read(File::open(path)?)
-    }
-
-    pub fn read(bytes: impl Read) -> Result<Self> {
+    /// The header is the first line that has one of `columns` as a field, or else the very first.
+    pub fn open(path: &Path, columns: &[&str]) -> Result<Self> {
         let mut text = String::new();
-        DecodeReaderBytes::new(bytes)
+        DecodeReaderBytes::new(File::open(path)?)
             .read_to_string(&mut text)
             .context("it is not UTF-8 or UTF-16 text")?;
-        Ok(Self { header: reader(&text).headers()?.clone(), text })
+        let is_a_column = |field: &str| {
+            columns.iter().any(|name| field.trim().trim_matches('"').eq_ignore_ascii_case(name))
+        };
+        let is_the_header = |line: &str| {
+            !line.starts_with(['/', '#']) && line.split([',', ';', '\t']).any(is_a_column)
+        };
+        let above = text.split_inclusive(['\r', '\n']).take_while(|line| !is_the_header(line));
+        let start =
+            Some(above.map(str::len).sum()).filter(|start| *start < text.len()).unwrap_or(0);
+        Ok(Self { header: reader(&text[start..]).headers()?.clone(), start, text })
+    }
+
+    #[allow(dead_code, reason = "links have one layout")]
+    pub fn has(&self, name: &str) -> bool {
+        self.header.iter().any(|column| column.eq_ignore_ascii_case(name))
+    }
+
+    /// The reader's own count stops at the blank lines, or the LF of a CRLF, before a row.
+    fn line_at(&self, byte: usize) -> usize {
+        let rest = self.text[self.start + byte..].trim_start_matches(['\r', '\n']);
+        self.text[..self.text.len() - rest.len()]
+            .replace("\r\n", "\n")
+            .matches(['\r', '\n'])
+            .count()
+            + 1
     }
 
     pub fn column(&self, name: &str) -> Result<Column> {
@@ -40,11 +63,14 @@ impl Sheet {
         let mut found = (0..header.len()).filter(|index| header[*index].eq_ignore_ascii_case(name));
         match (found.next(), found.next()) {
             (Some(index), None) => Ok(Column(index)),
-            (Some(_), Some(_)) => bail!("line 1: two columns are named `{name}`"),
+            (Some(_), Some(_)) => bail!("line {}: two columns are named `{name}`", self.line_at(0)),
             (None, _) => {
                 let found: String =
                     header.iter().collect::<Vec<_>>().join(",").chars().take(80).collect();
-                bail!("line 1: expected a header with a `{name}` column, found {found:?}")
+                bail!(
+                    "line {}: expected a header with a `{name}` column, found {found:?}",
+                    self.line_at(0)
+                )
             }
         }
     }
@@ -54,7 +80,8 @@ impl Sheet {
         let is_empty = |row: &csv::Result<StringRecord>| {
             row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty))
         };
-        let rows = reader(&self.text).into_records().filter(move |row| !is_empty(row));
+        let rows =
+            reader(&self.text[self.start..]).into_records().filter(move |row| !is_empty(row));
         rows.enumerate().map(|(index, fields)| {
             ensure!(index < MAX_ROWS, "it has more than the limit of {MAX_ROWS} rows");
             let row = Row { sheet: self, fields: fields? };
@@ -82,14 +109,17 @@ fn reader(text: &str) -> Reader<&[u8]> {
 }
 
 impl Row<'_> {
+    pub fn text(&self, column: &Column) -> &str {
+        self.fields.get(column.0).unwrap_or_default()
+    }
+
     /// `None` if the cell is empty.
     pub fn cell<T>(
         &self,
         column: &Column,
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
-        let (name, field) =
-            (&self.sheet.header[column.0], self.fields.get(column.0).unwrap_or_default());
+        let (name, field) = (&self.sheet.header[column.0], self.text(column));
         let parsed = (!field.is_empty()).then(|| parse(field)).transpose();
         parsed.with_context(|| format!("line {}: `{name}` is {field:?}", self.line()))
     }
@@ -100,11 +130,7 @@ impl Row<'_> {
             .with_context(|| format!("line {}: `{name}` is empty", self.line()))
     }
 
-    /// The reader's own count stops at the blank lines, or the LF of a CRLF, before a row.
     pub fn line(&self) -> usize {
-        let text = &self.sheet.text;
-        let start = self.fields.position().map_or(0, |position| position.byte() as usize);
-        let row_start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-        text[..row_start].replace("\r\n", "\n").matches(['\r', '\n']).count() + 1
+        self.sheet.line_at(self.fields.position().map_or(0, |position| position.byte() as usize))
     }
 }

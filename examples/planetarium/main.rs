@@ -5,6 +5,8 @@
 
 #[path = "../common/capture.rs"]
 mod capture;
+#[cfg(test)]
+mod capture_tests;
 #[path = "../common/exit.rs"]
 mod exit;
 mod frames;
@@ -30,9 +32,12 @@ use crate::frames::Frames;
 #[derive(Parser)]
 #[command(name = "planetarium")]
 struct Args {
-    /// Take frame times from a CSV file with a `delta_ns` column, in place of real time
+    /// Take frame times from a capture, or a CSV file with a `delta_ns` column, in place of real time
     #[arg(long, value_name = "FILE")]
     frames: Option<PathBuf>,
+    /// The program to take from a capture of PresentMon or CapFrameX
+    #[arg(long, value_name = "NAME", requires = "frames")]
+    app: Option<String>,
     /// Print JSON in place of tables
     #[arg(long)]
     json: bool,
@@ -47,7 +52,7 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> anyhow::Result<()> {
     let frames = match &args.frames {
-        Some(path) => Frames::Captured(capture::read_deltas(path)?),
+        Some(path) => Frames::Captured(capture::read_deltas(path, args.app.as_deref())?),
         None => Frames::Live,
     };
     let shakes = shake::measure(&frames);

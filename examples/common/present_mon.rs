@@ -1,0 +1,100 @@
+//! The captures of PresentMon and CapFrameX: a row for each present, of every program that ran.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Frame;
+use super::sheet::{Column, Row, Sheet};
+
+const LONGEST_MILLIS: f64 = 86_400_000.0;
+
+/// The frames of the program's swap chain that has the most.
+pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
+    let rows = busiest_chain(sheet, app)?;
+    let times = |name, is_needed: bool| -> Result<Vec<Option<Duration>>> {
+        let column = optional(sheet, name, is_needed)?;
+        let time = |row: &Row| column.as_ref().map_or(Ok(None), |column| row.cell(column, millis));
+        rows.iter().map(|row| Ok(time(row)?.flatten())).collect()
+    };
+    let running_sum = |times: Vec<Option<Duration>>| {
+        times.into_iter().scan(Duration::ZERO, |sum, time| {
+            *sum += time.unwrap_or_default();
+            Some(*sum)
+        })
+    };
+
+    // For each row, when the next frame starts, and when the row's own frame was shown.
+    let moments: Vec<_> = if sheet.has("MsBetweenPresents") || !sheet.has("FrameTime") {
+        let presents = running_sum(times("MsBetweenPresents", true)?);
+        let waits = times("MsInPresentAPI", false)?
+            .into_iter()
+            .zip(times("MsUntilDisplayed", with_shown_at)?);
+        let moment = |(began, (in_call, until_shown)): (Duration, (Option<_>, Option<_>))| {
+            (began + in_call.unwrap_or_default(), until_shown.map(|wait| began + wait))
+        };
+        presents.zip(waits).map(moment).collect()
+    } else {
+        let ends: Vec<_> = running_sum(times("FrameTime", true)?).collect();
+        let starts = [Duration::ZERO].into_iter().chain(ends.iter().copied());
+        let shown = starts
+            .zip(times("DisplayLatency", with_shown_at)?)
+            .map(|(start, wait)| Some(start + wait?));
+        ends.iter().copied().zip(shown).collect()
+    };
+    // A game measures a delta as its frame starts, so the delta moves the picture of the next row.
+    let frame = |row: usize| {
+        (
+            moments[row].0.saturating_sub(moments[row - 1].0),
+            moments.get(row + 1).and_then(|next| next.1),
+        )
+    };
+    Ok((1..moments.len()).map(frame).collect())
+}
+
+fn optional(sheet: &Sheet, name: &str, is_needed: bool) -> Result<Option<Column>> {
+    (is_needed || sheet.has(name)).then(|| sheet.column(name)).transpose()
+}
+
+fn busiest_chain<'a>(sheet: &'a Sheet, app: Option<&str>) -> Result<Vec<Row<'a>>> {
+    let columns =
+        ["Application", "ProcessID", "SwapChainAddress"].map(|name| optional(sheet, name, false));
+    let columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut chains = BTreeMap::<Vec<String>, Vec<Row>>::new();
+    for row in sheet.rows() {
+        let row = row?;
+        let text = |column: &Option<Column>| {
+            column.as_ref().map_or("", |column| row.text(column)).to_owned()
+        };
+        chains.entry(columns.iter().map(text).collect()).or_default().push(row);
+    }
+
+    let programs: BTreeSet<_> = chains.keys().map(|key| format!("{:?}", key[0])).collect();
+    let list = Vec::from_iter(programs.iter().map(String::as_str)).join(", ");
+    let stem = |name: &str| name.to_lowercase().trim_end_matches(".exe").to_owned();
+    match app {
+        None => ensure!(
+            programs.len() <= 1,
+            "it holds several programs, so pick one with --app: {list}"
+        ),
+        Some(app) => {
+            chains.retain(|key, _| stem(&key[0]) == stem(app));
+            if chains.is_empty() && !programs.is_empty() {
+                bail!("it has no frames of {app:?}; it holds {list}");
+            }
+        }
+    }
+    Ok(chains.into_values().max_by_key(Vec::len).unwrap_or_default())
+}
+
+/// `None` for a missing value, which is written as NA or as 0.
+fn millis(text: &str) -> Result<Option<Duration>> {
+    if text.eq_ignore_ascii_case("NA") {
+        return Ok(None);
+    }
+    let millis = text.parse().ok().filter(|millis| (0.0..=LONGEST_MILLIS).contains(millis));
+    let millis: f64 =
+        millis.context("not a number of milliseconds from 0 to a day, such as 16.7")?;
+    Ok((millis > 0.0).then(|| Duration::from_secs_f64(millis / 1e3)))
+}
