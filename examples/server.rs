@@ -1,4 +1,4 @@
-//! A headless loop that sleeps until each tick is due, beside one that sleeps a period a tick.
+//! A headless loop that sleeps until each tick is due, beside the two loops that people write.
 
 #[path = "common/table.rs"]
 mod table;
@@ -21,6 +21,9 @@ struct Args {
     seconds: u64,
 }
 
+type Sleep = fn(Duration);
+type Loop = fn(TickRate, Ticks, Sleep) -> Run;
+
 struct Run {
     ticks: Ticks,
     elapsed: Duration,
@@ -29,7 +32,7 @@ struct Run {
 }
 
 /// The loop to copy.
-fn paced(rate: TickRate, ticks: Ticks) -> Run {
+fn paced(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
     let source = InstantSource::new();
     let mut clock = SimulationClock::new(source, rate);
     let started = source.now();
@@ -37,7 +40,7 @@ fn paced(rate: TickRate, ticks: Ticks) -> Run {
 
     let (mut ran, mut dropped, mut late) = (Ticks::ZERO, Ticks::ZERO, Vec::new());
     while let Some(wait) = clock.time_until_next_tick().filter(|_| ran < ticks) {
-        spin_sleep::sleep(wait);
+        sleep(wait);
         late.push(
             source.now().saturating_sub(started + rate.duration_of(ran + dropped + Ticks::ONE)),
         );
@@ -48,16 +51,29 @@ fn paced(rate: TickRate, ticks: Ticks) -> Run {
     Run { ticks: ran, elapsed: source.now() - started, late }
 }
 
+/// It does not drift either, apart from the rounding of its period.
+fn next_plus_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
+    let (started, period) = (Instant::now(), rate.duration_of(Ticks::ONE));
+    let mut next = started;
+    let wait = |_| {
+        next += period;
+        sleep(next.saturating_duration_since(Instant::now()));
+        next.elapsed()
+    };
+    let late = (0..ticks.get()).map(wait).collect();
+    Run { ticks, elapsed: started.elapsed(), late }
+}
+
 /// Every sleep runs a little over, and the overruns add up.
-fn naive(rate: TickRate, span: Duration) -> Run {
+fn one_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
     let (started, period) = (Instant::now(), rate.duration_of(Ticks::ONE));
     let overrun = |_| {
         let slept_at = Instant::now();
-        thread::sleep(period);
+        sleep(period);
         slept_at.elapsed().saturating_sub(period)
     };
-    let late: Vec<_> = (0..).take_while(|_| started.elapsed() < span).map(overrun).collect();
-    Run { ticks: Ticks::new(late.len() as u64), elapsed: started.elapsed(), late }
+    let late = (0..ticks.get()).map(overrun).collect();
+    Run { ticks, elapsed: started.elapsed(), late }
 }
 
 fn row(name: &str, rate: TickRate, mut run: Run) -> [String; 8] {
@@ -88,14 +104,26 @@ fn main() {
             eprintln!("error: one tick at {rate} is longer than --seconds {}", args.seconds);
             std::process::exit(2);
         }
-        eprintln!("running at {rate} for {span:?}");
-        let baseline = thread::spawn(move || naive(rate, span));
-        rows.push(row("until the next tick", rate, paced(rate, rate.ticks_in(span))));
-        rows.push(row(
-            "one period a tick",
-            rate,
-            baseline.join().expect("the baseline only sleeps"),
-        ));
+        let loops: [(_, Loop); 3] = [
+            ("until the next tick", paced),
+            ("next += period", next_plus_period),
+            ("one period a tick", one_period),
+        ];
+        let sleeps: [(_, Sleep); 2] =
+            [("thread::sleep", thread::sleep), ("spin_sleep", spin_sleep::sleep)];
+        for (sleep_name, sleep) in sleeps {
+            eprintln!("running at {rate} for {span:?}, with {sleep_name}");
+            let threads = loops.map(|(name, run)| {
+                (name, thread::spawn(move || run(rate, rate.ticks_in(span), sleep)))
+            });
+            for (name, thread) in threads {
+                rows.push(row(
+                    &format!("{sleep_name}, {name}"),
+                    rate,
+                    thread.join().expect("a loop only sleeps"),
+                ));
+            }
+        }
     }
     let header = [
         "Sleeping",
