@@ -1,16 +1,30 @@
 //! Each mix-up fails to compile, beside a twin of the same name that compiles.
 //!
 //! The expected messages are those of Rust 1.95. `TRYBUILD=overwrite` rewrites them.
-#![cfg(all(feature = "hecs", feature = "mock", feature = "serde"))]
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+
+fn cases_in(folder: &str) -> BTreeSet<OsString> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension() == Some("rs".as_ref()))
+        .map(|path| path.file_name().unwrap().into())
+        .collect()
+}
 
 #[test]
+fn each_mix_up_has_its_twin() {
+    assert_eq!(cases_in("tests/guard/mixed_up"), cases_in("tests/guard/twins"));
+}
+
+#[test]
+#[cfg_attr(
+    not(all(feature = "hecs", feature = "mock", feature = "serde")),
+    ignore = "needs --all-features, as do the tests of saves, hecs, glam, mocks and the examples"
+)]
 fn mix_ups_do_not_compile_and_their_twins_do() {
     let cases = trybuild::TestCases::new();
-    for entry in std::fs::read_dir("tests/guard/twins").unwrap() {
-        let twin = entry.unwrap().path();
-        cases.compile_fail(
-            std::path::Path::new("tests/guard/mixed_up").join(twin.file_name().unwrap()),
-        );
-        cases.pass(twin);
-    }
+    cases.compile_fail("tests/guard/mixed_up/*.rs");
+    cases.pass("tests/guard/twins/*.rs");
 }

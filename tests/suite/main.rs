@@ -62,6 +62,7 @@ mod replay {
     mod timeline;
 }
 
+#[allow(clippy::incompatible_msrv, reason = "only the library supports Rust 1.85")]
 mod sync {
     mod following_source;
     pub mod input_lead;

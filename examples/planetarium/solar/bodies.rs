@@ -1,5 +1,7 @@
-//! Mean sizes, and mean elements at J2000. The moons' angles are given against their planets'
-//! planes and used here against the ecliptic, which changes no size or speed around the planet.
+//! Mean sizes and mean orbital elements. Those of the planets and the Moon are for J2000, against
+//! the ecliptic. Those of Phobos, Deimos and Io are for other epochs, and against planes near their
+//! planets' equators. They are used here as if they were like the rest. So those three have their
+//! true sizes and speeds, but are not where they were on any date.
 
 use super::orbit::Elements;
 
