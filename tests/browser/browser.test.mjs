@@ -58,6 +58,34 @@ test("pause holds the tick, and a step runs exactly one", async () => {
   await reach(held + 10);
 });
 
+test("a step changes the picture", async () => {
+  await press("Space");
+  await frames(15); // for the afterimages to settle
+  const sky = () => page.screenshot({ clip: { x: 300, y: 0, width: 690, height: 500 } });
+  const before = await sky();
+  assert.ok(before.equals(await sky()));
+  await press("s");
+  assert.ok(!before.equals(await sky()));
+  await press("Space");
+});
+
+test("a held Space pauses once, and leaves a focused control alone", async () => {
+  for (let tab = 0; tab < 4; tab++) await press("Tab"); // to Faster
+  for (let repeat = 0; repeat < 4; repeat++) {
+    await page.keyboard.down("Space");
+    await frames(2);
+    assert.deepEqual(await page.evaluate(() => [viewer.status().paused, viewer.status().scale]), [true, 1]);
+  }
+  await page.keyboard.up("Space");
+  await press("Space");
+});
+
+test("the wheel zooms", async () => {
+  await page.mouse.move(640, 300);
+  await page.mouse.wheel(0, 600);
+  await page.waitForFunction(() => viewer.status().zoom_out > 2);
+});
+
 test("warp covers a day", async () => {
   for (let faster = 0; faster < 6; faster++) await press("ArrowRight");
   assert.equal(await page.evaluate(() => viewer.status().scale), 100_000);

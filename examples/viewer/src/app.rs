@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use eframe::egui::{self, Color32, Frame, Panel, Ui};
+use eframe::egui::{self, Color32, Ui};
 use tickwarp::{ClockBuilder, InstantSource, SimulationClock};
 
+use crate::keys::Keys;
+use crate::layout::Tab;
 use crate::plots::History;
 use crate::sky::Sky;
 use crate::solar::camera::FollowCamera;
 use crate::solar::terrain::TerrainStreamer;
 use crate::solar::{self, Solar};
-use crate::{controls, ground};
+use crate::{controls, layout};
 
 pub const RIGHT: Color32 = Color32::from_rgb(86, 180, 233);
 pub const WRONG: Color32 = Color32::from_rgb(255, 150, 60);
 pub const SPACE: Color32 = Color32::from_rgb(6, 8, 16);
-const PANEL: Color32 = Color32::from_rgb(18, 22, 33);
 
 pub struct Viewer {
     pub clock: SimulationClock<InstantSource>,
@@ -24,9 +25,18 @@ pub struct Viewer {
     /// The mistake that the library guards against, made on purpose.
     pub on_tick_time: bool,
     pub sky: Sky,
+    pub terrain: TerrainStreamer,
+    pub history: History,
+    /// The panel that is unfolded, on a small screen.
+    pub tab: Option<Tab>,
     ship_camera: FollowCamera,
-    terrain: TerrainStreamer,
-    history: History,
+    keys: Keys,
+}
+
+impl Viewer {
+    pub fn colour(&self) -> Color32 {
+        if self.on_tick_time { WRONG } else { RIGHT }
+    }
 }
 
 pub fn create(
@@ -53,15 +63,21 @@ pub fn create(
         sky: Sky::default(),
         terrain: TerrainStreamer::default(),
         history: History::default(),
+        tab: None,
+        keys: Keys::default(),
     }))
 }
 
 impl eframe::App for Viewer {
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        self.keys.take_from(input);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let frame = Frame::new().fill(PANEL).inner_margin(14);
-        Panel::left("controls").frame(frame).resizable(false).exact_size(290.0).show(ui, |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| controls::show(ui, self));
-        });
+        for key in std::mem::take(&mut self.keys.pressed) {
+            controls::act(self, key);
+        }
+        layout::show_panels(ui, self);
 
         // The first frames load fonts and shaders, which is no time that the world should pay for.
         if ui.ctx().cumulative_frame_nr() < 2 {
@@ -78,15 +94,7 @@ impl eframe::App for Viewer {
         let off_centre = self.camera.place(view, self.camera.target, at).length();
         self.history.record(report.real_delta, off_centre, self.clock.status());
 
-        let colour = if self.on_tick_time { WRONG } else { RIGHT };
-        Panel::bottom("plots")
-            .frame(frame)
-            .resizable(false)
-            .exact_size(220.0)
-            .show(ui, |ui| self.history.show(ui, colour));
-        Panel::right("ground").frame(frame).resizable(false).exact_size(280.0).show(ui, |ui| {
-            ground::show(ui, &self.terrain, view.resources().engine);
-        });
+        let colour = self.colour();
         egui::CentralPanel::no_frame()
             .show(ui, |ui| self.sky.show(ui, view, &self.camera, at, colour));
         ui.ctx().request_repaint();

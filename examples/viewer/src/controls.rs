@@ -1,6 +1,6 @@
 //! The buttons, their keys, and the clock's status.
 
-use eframe::egui::{Button, Color32, Grid, Key, Modifiers, ProgressBar, RichText, Slider, Ui};
+use eframe::egui::{Button, Color32, Grid, Key, ProgressBar, RichText, Slider, Ui, vec2};
 use tickwarp::{ClockStatus, Ticks, TimeScale};
 
 use crate::app::{RIGHT, Viewer, WRONG};
@@ -9,7 +9,6 @@ use crate::solar::{Body, Engine, component};
 const SCALES: [f64; 8] = [0.05, 1.0, 5.0, 25.0, 100.0, 1e3, 1e4, 1e5];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    ui.label(RichText::new("tickwarp").size(24.0).color(Color32::WHITE));
     section(ui, "Follow");
     camera(ui, viewer);
     section(ui, "Time");
@@ -18,20 +17,57 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     status(ui, viewer.clock.status());
 }
 
+/// Does what `key` stands for. Each button is one of these keys too.
+pub fn act(viewer: &mut Viewer, key: Key) {
+    let Viewer { clock, world, .. } = viewer;
+    let scale = clock.time_scale().as_f64();
+    let next_scale = match key {
+        Key::ArrowLeft => SCALES.into_iter().rfind(|slower| *slower < scale),
+        Key::ArrowRight => SCALES.into_iter().find(|faster| *faster > scale),
+        _ => None,
+    };
+    clock.set_time_scale(TimeScale::of(next_scale.unwrap_or(scale)));
+    match key {
+        Key::Space => clock.set_paused(!clock.is_paused()),
+        Key::S => {
+            clock.set_paused(true);
+            clock.run_ticks(Ticks::ONE, world);
+        }
+        Key::T => viewer.on_tick_time ^= true,
+        Key::B => {
+            let engine = &mut world.resources_mut().engine;
+            *engine = if *engine == Engine::Off { Engine::Thrusting } else { Engine::Off };
+        }
+        _ => {}
+    }
+}
+
+/// Pause, step and speed, with the names of their keys if `has_room`.
+pub fn transport(ui: &mut Ui, viewer: &mut Viewer, has_room: bool) {
+    let is_paused = viewer.clock.is_paused();
+    let buttons = [
+        (if is_paused { "Resume" } else { "Pause" }, Key::Space),
+        ("Step", Key::S),
+        ("Slower", Key::ArrowLeft),
+        ("Faster", Key::ArrowRight),
+    ];
+    for (label, key) in buttons {
+        let label = if has_room { format!("{label} ({})", key.name()) } else { label.into() };
+        let size = vec2(if has_room { 124.0 } else { 66.0 }, 0.0);
+        if ui
+            .add(Button::new(label).min_size(size).selected(key == Key::Space && is_paused))
+            .clicked()
+        {
+            act(viewer, key);
+        }
+    }
+}
+
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.label(
         RichText::new(title.to_uppercase()).size(12.0).color(Color32::from_rgb(130, 145, 175)),
     );
-}
-
-fn pressed(ui: &Ui, key: Key) -> bool {
-    ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
-}
-
-/// A button that has a key too. The key goes first, or a focused button would take it as well.
-fn action(ui: &mut Ui, label: &str, key: Key, lit: bool) -> bool {
-    pressed(ui, key) | ui.add(Button::new(label).selected(lit)).clicked()
 }
 
 fn camera(ui: &mut Ui, viewer: &mut Viewer) {
@@ -45,50 +81,31 @@ fn camera(ui: &mut Ui, viewer: &mut Viewer) {
             );
         }
     });
+    let farthest = viewer.sky.farthest;
     ui.add(
-        Slider::new(&mut viewer.sky.zoom_out, 1.0..=1e8)
+        Slider::new(&mut viewer.sky.zoom_out, 1.0..=farthest)
             .logarithmic(true)
             .show_value(false)
-            .text("zoom out"),
+            .text("zoom out, or scroll"),
     );
-    viewer.on_tick_time ^= pressed(ui, Key::T);
     ui.checkbox(
         &mut viewer.on_tick_time,
         RichText::new("Put the camera on tick time (T)").color(WRONG),
     );
 }
 
-fn time(ui: &mut Ui, Viewer { clock, world, .. }: &mut Viewer) {
-    ui.horizontal(|ui| {
-        if action(ui, "Pause (Space)", Key::Space, clock.is_paused()) {
-            clock.set_paused(!clock.is_paused());
-        }
-        if action(ui, "Step one tick (S)", Key::S, false) {
-            clock.set_paused(true);
-            clock.run_ticks(Ticks::ONE, world);
-        }
-    });
-
-    let current =
-        SCALES.iter().position(|scale| *scale == clock.time_scale().as_f64()).unwrap_or(1);
-    let mut chosen = current;
-    ui.horizontal(|ui| {
-        chosen -= usize::from(action(ui, "Slower (Left)", Key::ArrowLeft, false) && chosen > 0);
-        chosen += usize::from(
-            action(ui, "Faster (Right)", Key::ArrowRight, false) && chosen + 1 < SCALES.len(),
-        );
-    });
+fn time(ui: &mut Ui, viewer: &mut Viewer) {
     ui.horizontal_wrapped(|ui| {
-        for (index, scale) in SCALES.iter().enumerate() {
-            ui.selectable_value(&mut chosen, index, format!("{scale}×"));
+        for scale in SCALES.map(TimeScale::of) {
+            if ui.selectable_label(viewer.clock.time_scale() == scale, scale.to_string()).clicked()
+            {
+                viewer.clock.set_time_scale(scale);
+            }
         }
     });
-    clock.set_time_scale(TimeScale::of(SCALES[chosen]));
-
-    let mission = world.resources_mut();
-    let thrusting = mission.engine == Engine::Thrusting;
-    if action(ui, "Burn the ship's engine (B)", Key::B, thrusting) {
-        mission.engine = if thrusting { Engine::Off } else { Engine::Thrusting };
+    let is_thrusting = viewer.world.resources().engine == Engine::Thrusting;
+    if ui.add(Button::new("Burn the ship's engine (B)").selected(is_thrusting)).clicked() {
+        act(viewer, Key::B);
     }
     ui.weak("Under thrust the world cannot coast, so warp meets the step ceiling.");
 }

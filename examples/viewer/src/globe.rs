@@ -2,15 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use eframe::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Vec2, vec2};
+use eframe::egui::{Color32, Mesh, Painter, Pos2, Vec2, vec2};
 use fastrand::Rng;
 use glam::Vec3;
 
 use crate::app::SPACE;
 
-/// A lit sphere, or a labelled dot if it is small. `to_sun` is zero for the Sun itself.
-pub fn draw(painter: &Painter, name: &str, centre: Pos2, radius: f32, to_sun: Vec2) {
-    let (surface, crater_count) = match name {
+/// A body's colour, and how many craters it has.
+pub fn surface(name: &str) -> (Color32, usize) {
+    match name {
         "Sun" => (Color32::from_rgb(255, 214, 110), 0),
         "Mars" => (Color32::from_rgb(214, 120, 74), 14),
         "Earth" => (Color32::from_rgb(84, 146, 226), 0),
@@ -18,11 +18,14 @@ pub fn draw(painter: &Painter, name: &str, centre: Pos2, radius: f32, to_sun: Ve
         "Io" => (Color32::from_rgb(232, 214, 110), 30),
         "Moon" => (Color32::from_gray(210), 60),
         _ => (Color32::from_rgb(200, 182, 164), 60),
-    };
+    }
+}
+
+/// A lit sphere, or a dot if it is small. `to_sun` is zero for the Sun itself.
+pub fn draw(painter: &Painter, name: &str, centre: Pos2, radius: f32, to_sun: Vec2) {
+    let (surface, crater_count) = surface(name);
     if radius < 20.0 {
-        let label = centre + vec2(radius + 6.0, -radius - 4.0);
-        painter.text(label, Align2::LEFT_BOTTOM, name, FontId::proportional(12.0), surface);
-        painter.circle_filled(centre, radius.max(2.0), surface);
+        painter.circle_filled(centre, radius.max(2.5), surface);
         return;
     }
 

@@ -13,7 +13,7 @@ const METRES_ACROSS: f64 = 25_000.0;
 pub fn show(ui: &mut Ui, terrain: &TerrainStreamer, engine: Engine) {
     section(ui, "Mars, under the ship");
     let (response, painter) =
-        ui.allocate_painter(Vec2::splat(ui.available_width()), Sense::hover());
+        ui.allocate_painter(Vec2::splat(ui.available_width().min(252.0)), Sense::hover());
     let rect = response.rect;
     painter.rect_filled(rect, 6.0, SPACE);
 

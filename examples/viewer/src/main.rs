@@ -4,6 +4,9 @@ mod app;
 mod controls;
 mod globe;
 mod ground;
+mod keys;
+mod labels;
+mod layout;
 mod plots;
 mod sky;
 #[path = "../../planetarium/solar/mod.rs"]
@@ -15,7 +18,7 @@ mod web;
 fn main() -> eframe::Result {
     let viewport = eframe::egui::ViewportBuilder::default()
         .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([900.0, 680.0]);
+        .with_min_inner_size([360.0, 400.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native("tickwarp viewer", options, Box::new(app::create))
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use eframe::egui::{Color32, Ui};
+use eframe::egui::{Color32, Sense, Ui};
 use egui_plot::{Line, LineStyle, Plot, PlotPoints, uniform_grid_spacer};
 use tickwarp::ClockStatus;
 
@@ -31,31 +31,43 @@ impl History {
     }
 
     pub fn show(&self, ui: &mut Ui, camera_colour: Color32) {
-        let decades = |scale: f64| scale.max(0.01).log10();
-        ui.columns(2, |columns| {
-            columns[0].label("The followed body's distance from the centre of the frame");
-            plot("shake", -25.0, 550.0)
-                .y_axis_formatter(|mark, _| format!("{} m", mark.value))
-                .show(&mut columns[0], |plot| {
-                    plot.line(
-                        self.line("off centre", |sample| sample.off_centre).color(camera_colour),
-                    );
-                });
+        if ui.available_width() > 640.0 {
+            let height = ui.available_height() - 24.0;
+            ui.columns(2, |columns| {
+                self.show_shake(&mut columns[0], camera_colour, height);
+                self.show_scale(&mut columns[1], height);
+            });
+        } else {
+            self.show_shake(ui, camera_colour, 160.0);
+            self.show_scale(ui, 160.0);
+        }
+    }
 
-            columns[1].label("Time scale: requested (dashed) and achieved");
-            plot("scale", -2.2, 5.6)
-                .y_grid_spacer(uniform_grid_spacer(|_| [1.0, 2.0, 4.0]))
-                .y_axis_formatter(|mark, _| format!("{}×", 10_f64.powi(mark.value as i32)))
-                .show(&mut columns[1], |plot| {
-                    plot.line(
-                        self.line("achieved", |sample| decades(sample.status.achieved_time_scale))
-                            .color(RIGHT),
-                    );
-                    let requested =
-                        self.line("requested", |sample| decades(sample.status.time_scale.as_f64()));
-                    plot.line(requested.color(Color32::WHITE).style(LineStyle::dashed_loose()));
-                });
-        });
+    fn show_shake(&self, ui: &mut Ui, colour: Color32, height: f32) {
+        ui.label("The followed body's distance from the centre");
+        plot("shake", -25.0, 550.0, height)
+            .y_grid_spacer(uniform_grid_spacer(|_| [100.0, 200.0, 400.0]))
+            .y_axis_formatter(|mark, _| format!("{} m", mark.value))
+            .show(ui, |plot| {
+                plot.line(self.line("off centre", |sample| sample.off_centre).color(colour))
+            });
+    }
+
+    fn show_scale(&self, ui: &mut Ui, height: f32) {
+        let decades = |scale: f64| scale.max(0.01).log10();
+        ui.label("Time scale: requested (dashed) and achieved");
+        plot("scale", -2.2, 5.6, height)
+            .y_grid_spacer(uniform_grid_spacer(|_| [1.0, 2.0, 4.0]))
+            .y_axis_formatter(|mark, _| format!("{}×", 10_f64.powi(mark.value as i32)))
+            .show(ui, |plot| {
+                plot.line(
+                    self.line("achieved", |sample| decades(sample.status.achieved_time_scale))
+                        .color(RIGHT),
+                );
+                let requested =
+                    self.line("requested", |sample| decades(sample.status.time_scale.as_f64()));
+                plot.line(requested.color(Color32::WHITE).style(LineStyle::dashed_loose()));
+            });
     }
 
     fn line(&self, name: &str, value: impl Fn(&Sample) -> f64) -> Line<'static> {
@@ -67,8 +79,11 @@ impl History {
     }
 }
 
-fn plot(id: &str, bottom: f64, top: f64) -> Plot<'static> {
+fn plot(id: &str, bottom: f64, top: f64, height: f32) -> Plot<'static> {
     Plot::new(id)
+        .height(height)
+        .sense(Sense::hover())
+        .x_grid_spacer(uniform_grid_spacer(|_| [1.0, 2.0, 4.0]))
         .default_x_bounds(-SPAN.as_secs_f64(), 0.0)
         .default_y_bounds(bottom, top)
         .x_axis_formatter(|mark, _| format!("{} s", mark.value))

@@ -1,30 +1,38 @@
 //! The followed body and its neighbours, seen from above the ecliptic.
 
 use std::collections::VecDeque;
+use std::f32::consts::TAU;
 
-use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use eframe::egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2,
+};
 use fastrand::Rng;
 use glam::DVec3;
-use tickwarp::PresentationInstant;
+use tickwarp::{PresentationInstant, Ticks};
 
 use crate::app::SPACE;
 use crate::globe;
+use crate::labels::{self, Spot};
 use crate::solar::camera::FollowCamera;
 use crate::solar::orbit::{Orbit, Rails};
-use crate::solar::{Body, SolarView, component};
+use crate::solar::{Body, RATE, SolarView, component};
 
 /// The frames for which an outline lingers, so that a still picture shows shake too.
 const AFTERIMAGES: usize = 10;
+/// A little more than the radius of Jupiter's orbit, in metres.
+const SYSTEM_RADIUS: f64 = 8.2e11;
 
 pub struct Sky {
     pub zoom_out: f64,
+    /// The zoom at which the whole system is in view from the followed body.
+    pub farthest: f64,
     /// Where the followed body was drawn lately.
     trail: VecDeque<DVec3>,
 }
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { zoom_out: 1.0, trail: VecDeque::new() }
+        Self { zoom_out: 1.0, farthest: 1.0, trail: VecDeque::new() }
     }
 }
 
@@ -40,11 +48,20 @@ impl Sky {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         let rect = response.rect;
         let target = *component::<Body>(view, camera.target);
-        let target_pixels = 0.38 * rect.size().min_elem() / self.zoom_out as f32;
+        let from_the_sun = camera.position.length();
+        self.farthest = 0.8 * (SYSTEM_RADIUS + from_the_sun) / target.radius;
+        if response.hovered() {
+            let (wheel, pinch) =
+                ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+            self.zoom_out /= f64::from((wheel / 150.0).exp() * pinch);
+        }
+        self.zoom_out = self.zoom_out.clamp(1.0, self.farthest);
+        let target_pixels = 0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom_out as f32;
         let pixels_per_metre = f64::from(target_pixels) / target.radius;
         let project = |metres: DVec3| rect.center() + flatten(metres * pixels_per_metre);
 
         stars(&painter, rect);
+        let mut spots = Vec::new();
         view.for_each_sorted::<(&Body, &Rails)>(|entity, (body, rails)| {
             let place = camera.place(view, entity, at);
             let orbit_pixels =
@@ -58,18 +75,27 @@ impl Sky {
                     .add(Shape::closed_line(path, Stroke::new(1.0, Color32::from_rgb(44, 56, 84))));
             }
             let (centre, radius) = (project(place), (body.radius * pixels_per_metre) as f32);
-            let stands_apart =
-                entity == camera.target || orbit_pixels.is_none_or(|pixels| pixels > 20.0);
-            if stands_apart && rect.expand(radius).contains(centre) {
-                globe::draw(
-                    &painter,
-                    body.name,
-                    centre,
-                    radius,
-                    flatten(-rails.at_instant(at).normalize_or_zero()),
-                );
+            let is_listed = view.resources().bodies.contains(&entity);
+            let stands_apart = orbit_pixels.is_none_or(|pixels| pixels > 20.0);
+            if (is_listed || stands_apart) && rect.expand(radius).contains(centre) {
+                let to_sun = flatten(-rails.at_instant(at).normalize_or_zero());
+                spots.push((
+                    entity != camera.target,
+                    to_sun,
+                    Spot { name: body.name, centre, radius },
+                ));
             }
         });
+        // The followed body comes first, and so is drawn last, over any that shares its dot.
+        spots.sort_by_key(|(is_another, ..)| *is_another);
+        for (_, to_sun, spot) in spots.iter().rev() {
+            globe::draw(&painter, spot.name, spot.centre, spot.radius, *to_sun);
+        }
+        // The title names a followed body that is large.
+        let to_name =
+            spots.into_iter().filter(|(is_another, _, spot)| *is_another || spot.radius < 20.0);
+        labels::draw(&painter, &to_name.map(|(.., spot)| spot).collect::<Vec<_>>());
+        dial(&painter, rect.right_top() + vec2(-52.0, 52.0), at, colour);
 
         self.trail.push_front(camera.place(view, camera.target, at));
         self.trail.truncate(AFTERIMAGES);
@@ -80,7 +106,10 @@ impl Sky {
                 Stroke::new(1.0, colour.gamma_multiply(0.45)),
             );
         }
-        for arm in [Vec2::X, Vec2::Y].into_iter().flat_map(|arm| [arm, -arm]) {
+        // Round a dot, these marks would cross the names.
+        for arm in
+            [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().filter(|_| target_pixels >= 20.0)
+        {
             let mark = |distance: f32| rect.center() + arm * (target_pixels + distance);
             painter.line_segment([mark(10.0), mark(26.0)], Stroke::new(1.5, Color32::WHITE));
         }
@@ -102,14 +131,35 @@ impl Sky {
             FontId::proportional(24.0),
             Color32::WHITE,
         );
-        painter.text(
-            rect.left_bottom() + vec2(18.0, -12.0),
-            Align2::LEFT_BOTTOM,
-            caption,
-            FontId::proportional(14.0),
-            colour,
+        let caption =
+            painter.layout(caption, FontId::proportional(14.0), colour, rect.width() - 36.0);
+        painter.galley(rect.left_bottom() + vec2(18.0, -12.0 - caption.size().y), caption, colour);
+    }
+}
+
+/// A hand that moves one mark in each tick. The camera follows its body, so nothing else may show a step.
+fn dial(painter: &Painter, centre: Pos2, at: PresentationInstant, colour: Color32) {
+    const MARKS: u8 = 16;
+    let towards = |turns: f32| Vec2::angled(TAU * (turns - 0.25));
+    for mark in (0..MARKS).map(|mark| towards(f32::from(mark) / f32::from(MARKS))) {
+        painter.line_segment(
+            [centre + mark * 28.0, centre + mark * 34.0],
+            Stroke::new(1.5, Color32::GRAY),
         );
     }
+    let turn = RATE.duration_of(Ticks::new(MARKS.into()));
+    painter.line_segment(
+        [centre, centre + towards(at.phase(turn) as f32) * 34.0],
+        Stroke::new(2.5, colour),
+    );
+    let text = format!("tick {:.0}", at.as_secs_f64() / RATE.tick_secs_f64());
+    painter.text(
+        centre + vec2(38.0, 42.0),
+        Align2::RIGHT_TOP,
+        text,
+        FontId::monospace(12.0),
+        Color32::LIGHT_GRAY,
+    );
 }
 
 fn flatten(point: DVec3) -> Vec2 {

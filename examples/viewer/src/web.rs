@@ -14,6 +14,7 @@ pub struct Status {
     pub tick: u64,
     pub paused: bool,
     pub scale: f64,
+    pub zoom_out: f64,
 }
 
 #[wasm_bindgen]
@@ -25,11 +26,13 @@ impl WebViewer {
     }
 
     pub fn status(&self) -> Option<Status> {
-        let status = self.0.app_mut::<Viewer>()?.clock.status();
+        let viewer = self.0.app_mut::<Viewer>()?;
+        let status = viewer.clock.status();
         Some(Status {
             tick: status.tick.get(),
             paused: status.paused,
             scale: status.time_scale.as_f64(),
+            zoom_out: viewer.sky.zoom_out,
         })
     }
 }
