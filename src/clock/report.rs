@@ -4,6 +4,16 @@ use super::run::Run;
 use crate::time::{SimTime, Slew, Tick, Ticks, TimeScale};
 
 /// What a frame may do. [`SimulationClock::plan`](crate::SimulationClock::plan) makes it.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::prelude::*;
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// clock.set_time_scale(TimeScale::of(100_000.0));
+/// let plan = clock.plan(Duration::from_millis(10));
+/// assert_eq!((plan.wanted.get(), plan.budget.get()), (60_000, 1229));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FramePlan {
@@ -14,6 +24,15 @@ pub struct FramePlan {
 }
 
 /// What a frame did.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::prelude::*;
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let report = clock.advance_by(Duration::from_secs(1), &mut step_fn(|_| {})); // a stall
+/// assert_eq!((report.ran().get(), report.dropped.get()), (8, 52));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FrameReport {
@@ -49,6 +68,14 @@ impl FrameReport {
 }
 
 /// The state of a clock at one moment, for an overlay or a log.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let status = clock.status();
+/// println!("tick {}, {} dropped", status.tick, status.dropped_ticks);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClockStatus {

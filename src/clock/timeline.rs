@@ -64,6 +64,20 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// The tick's stamps start again from the first, as a replay of that tick needs. So a game
     /// that rolls back takes its stamps in steps only.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let mut x = 0;
+    /// let (saved_tick, saved_x) = (clock.tick(), x);
+    /// clock.run_ticks(Ticks::new(3), &mut step_fn(|_| x += 1)); // on a guess at a peer's input
+    ///
+    /// x = saved_x;
+    /// clock.rewind(saved_tick);
+    /// clock.run_ticks(Ticks::new(3), &mut step_fn(|_| x += 2)); // on the true input
+    /// assert_eq!((clock.tick().get(), x), (3, 6));
+    /// ```
     pub fn rewind(&mut self, tick: Tick) {
         self.viewpoint.rewind(self.tick(), tick);
         self.game = self.game_clock_at(tick);

@@ -59,6 +59,16 @@ impl Cooldown {
 
     /// Changes the length, as for haste. A wait that is running then ends `duration` after it
     /// began. One that is over stays over.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let at = |tick| SimTime::new(Tick::new(tick), TickRate::HZ_60);
+    /// let mut gun = Cooldown::new(Ticks::new(60));
+    /// gun.restart(at(0));
+    /// gun.set_duration(at(30), Ticks::new(40));
+    /// assert_eq!(gun.remaining(at(30)), Ticks::new(10));
+    /// ```
     pub fn set_duration(&mut self, now: SimTime, duration: Ticks) {
         if duration != self.duration {
             *self = Self { duration, triggered: self.triggered.filter(|_| !self.is_ready(now)) };

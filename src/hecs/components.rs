@@ -60,6 +60,14 @@ macro_rules! __saved_components {
 
 /// An enum of component types. Only [`saved_components!`](crate::hecs::saved_components)
 /// implements it.
+///
+/// ```
+/// use tickwarp::hecs::{SavedComponent, WorldSave};
+///
+/// fn copy<C: SavedComponent>(world: &hecs::World) -> Result<hecs::World, tickwarp::Error> {
+///     Ok(WorldSave::<C>::capture_exact(world)?.into_world())
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list of components to save",
     note = "pass an enum declared with `tickwarp::hecs::saved_components!`"

@@ -19,7 +19,16 @@ type Readiness<R> = Box<dyn Fn(&R, Tick) -> bool + Send + Sync>;
 /// generator. Systems are `Fn`, so that no state hides in them where a save would miss it.
 /// If `R` is an [`InputHandler`], so is the stepper.
 ///
-/// See [the module](super) for an example.
+/// ```
+/// use tickwarp::hecs::HecsStepper;
+/// use tickwarp::prelude::*;
+///
+/// let mut game = HecsStepper::new(hecs::World::new(), ()).with_system(|world, _, step| {
+///     world.spawn((step.unique_now(),));
+/// });
+/// GameClock::new(TickRate::HZ_60).step(&mut game);
+/// assert_eq!(game.world().len(), 1);
+/// ```
 pub struct HecsStepper<R = ()> {
     state: WorldView<R>,
     systems: Vec<System<R>>,

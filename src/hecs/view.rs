@@ -10,6 +10,15 @@ use crate::present::PresentationInstant;
 ///
 /// A plain `&World` would not do, since it still lends components mutably.
 /// [`HecsStepper::view`](super::HecsStepper::view) gives one.
+///
+/// ```
+/// use tickwarp::hecs::HecsStepper;
+///
+/// let mut world = hecs::World::new();
+/// world.spawn((7_u32,));
+/// let game = HecsStepper::new(world, ());
+/// assert_eq!(game.view().query::<&u32>().iter().sum::<u32>(), 7);
+/// ```
 pub struct WorldView<R = ()> {
     pub(super) world: World,
     pub(super) resources: R,
@@ -69,6 +78,19 @@ impl<R: fmt::Debug> fmt::Debug for WorldView<R> {
 ///
 /// A `#[derive(Query)]` type is not one even if it only reads, because hecs's derive does not
 /// record that. Use a tuple of its fields.
+///
+/// ```
+/// use tickwarp::hecs::{HecsStepper, ReadOnlyQuery, WorldView};
+///
+/// fn count<Q: ReadOnlyQuery>(view: &WorldView<()>) -> usize {
+///     view.query::<Q>().iter().count()
+/// }
+///
+/// let mut world = hecs::World::new();
+/// world.spawn((7_u32,));
+/// let game = HecsStepper::new(world, ());
+/// assert_eq!(count::<(&u32, Option<&bool>)>(game.view()), 1);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "presentation cannot run the query `{Self}`, because hecs does not mark it as read-only",
     label = "not a read-only query",

@@ -6,6 +6,15 @@ use crate::time::SimTime;
 /// holds it.
 ///
 /// `B` names your buttons. `E` is for any other events, which keep their order among the presses.
+///
+/// ```
+/// use tickwarp::input::{Control, Controls};
+/// use tickwarp::prelude::*;
+///
+/// let (now, mut controls) = (SimTime::new(Tick::ZERO, TickRate::HZ_60), Controls::new());
+/// assert_eq!(controls.apply(now, Control::Press('w')), None::<&str>);
+/// assert_eq!(controls.apply(now, Control::Event("build")), Some("build"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Control<B, E = ()> {
@@ -25,6 +34,16 @@ pub enum Control<B, E = ()> {
 /// [`apply`](Self::apply) each [`Control`] that the world is handed, and then ask in its step. It
 /// needs no update in other ticks, so it is right across a coast. See
 /// [`ControlQueue`](super::ControlQueue) for an example.
+///
+/// ```
+/// use tickwarp::input::{Control, Controls};
+/// use tickwarp::prelude::*;
+///
+/// let (now, mut controls) = (SimTime::new(Tick::ZERO, TickRate::HZ_60), Controls::new());
+/// controls.apply::<()>(now, Control::Press('w'));
+/// assert!(controls.was_pressed(now, &'w') && controls.is_held(&'w'));
+/// assert!(!controls.was_pressed(now + Ticks::ONE, &'w'));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Controls<B> {

@@ -212,6 +212,14 @@ impl<E> Default for InputQueue<E> {
 }
 
 /// An event that an [`InputQueue`] had no room for.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let mut queue = InputQueue::with_limit(1);
+/// assert!(queue.push("jump").is_ok());
+/// assert_eq!(queue.push("duck").unwrap_err().event, "duck");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the input queue is full, at its limit of {limit} events")]
 #[non_exhaustive]
@@ -230,6 +238,25 @@ impl<E> fmt::Debug for QueueFull<E> {
 }
 
 /// What [`InputQueue::feed`] returns.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// # #[derive(Clone)]
+/// # struct Bank { gold: u64 }
+/// # impl FixedStepper for Bank {
+/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
+/// # }
+/// # impl InputHandler<u64> for Bank {
+/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
+/// # }
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let (mut bank, mut queue) = (Bank { gold: 0 }, InputQueue::new());
+/// queue.push(100).unwrap();
+/// let mut feed = queue.feed(&clock, &mut bank);
+/// clock.run_ticks(Ticks::ONE, &mut feed);
+/// assert_eq!(bank.gold, 101);
+/// ```
 #[derive(Debug)]
 #[must_use = "pass it to the clock, in place of the world"]
 pub struct Feed<'a, E, W: ?Sized> {

@@ -8,7 +8,6 @@ use crate::time::Ticks;
 /// Gives each cue of one [`Cues`] once, in order, in the first frame that reaches it.
 ///
 /// It belongs to a presenter and changes nothing in the world, so several can read one `Cues`.
-/// See there for an example.
 ///
 /// After a rollback, a cue that it has already given is not given again, and one that the
 /// correction added is given late. Two cues are the same if their values are equal and they are in
@@ -17,6 +16,16 @@ use crate::time::Ticks;
 ///
 /// It holds at most twice as many cues as the `Cues` may. A read costs time only for the cues that
 /// are new, or that a rollback raised again.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let (mut sounds, mut reader) = (Cues::new(), CueReader::new());
+/// clock.run_ticks(Ticks::new(3), &mut step_fn(|step| sounds.raise(step.now(), "step")));
+/// assert_eq!(reader.read(&sounds, clock.render_time()).count(), 2); // the third is not shown yet
+/// assert_eq!(reader.read(&sounds, clock.render_time()).count(), 0);
+/// ```
 #[derive(Clone, Debug)]
 pub struct CueReader<E> {
     /// The position of the next cue to look at.

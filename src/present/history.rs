@@ -148,6 +148,16 @@ impl<T> History<T> {
 
     /// The value at `moment`, in the history's own ticks. This is for game state: where a target
     /// was when the shooter saw it.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let at = |tick| SimTime::new(Tick::new(tick), TickRate::HZ_60);
+    /// let mut x = History::new(8);
+    /// x.insert(at(10), 0.0);
+    /// x.insert(at(12), 8.0);
+    /// assert_eq!(x.value_at(tickwarp::sync::Moment::new(Tick::new(11), 0.5)), Some(6.0));
+    /// ```
     pub fn value_at(&self, moment: Moment) -> Option<T>
     where
         T: Interpolate + Clone,

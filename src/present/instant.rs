@@ -93,6 +93,15 @@ impl PresentationInstant {
     ///
     /// It is for a [`History`](super::History) or a [`CueReader`](super::CueReader). An
     /// [`Interpolated`](super::Interpolated) remembers only its last tick.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.run_ticks(Ticks::new(91), &mut step_fn(|_| {}));
+    /// let at = clock.render_time();
+    /// assert_eq!(at.secs_after(at.delayed(Ticks::new(30))), 0.5);
+    /// ```
     #[must_use]
     pub fn delayed(self, ticks: Ticks) -> Self {
         Self::behind(self.reached - ticks, self.alpha, Tick::ZERO)

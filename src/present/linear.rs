@@ -68,5 +68,14 @@ linear_wrapper! {
 
 linear_wrapper! {
     /// [`Linear`] for a vector or point of `f64`s.
+    ///
+    /// ```
+    /// use glam027::DVec2;
+    /// use tickwarp::prelude::*;
+    /// use tickwarp::present::Linear64;
+    ///
+    /// let halfway = Linear64(DVec2::ZERO).interpolate(&Linear64(DVec2::ONE), 0.5);
+    /// assert_eq!(*halfway, DVec2::splat(0.5));
+    /// ```
     Linear64: f64
 }

@@ -73,6 +73,14 @@ pub fn present_fn<W: ?Sized, F: FnMut(&W, PresentationInstant)>(present: F) -> P
 }
 
 /// What [`present_fn`] returns.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let mut printer = present_fn(|x: &Interpolated<f64>, at| println!("{}", x.sample(at)));
+/// clock.present(&Interpolated::new(2.0), &mut printer);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct PresentFn<F>(F);
 

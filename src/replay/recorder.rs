@@ -15,6 +15,28 @@ use crate::time::{SimTime, Tick, Ticks};
 ///
 /// Memory grows with the events and not the ticks: whenever the digests outnumber the inputs by
 /// 1,024, every other one is dropped and their spacing doubles.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::replay::Recorder;
+/// # #[derive(Clone)]
+/// # struct Bank { gold: u64 }
+/// # impl FixedStepper for Bank {
+/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
+/// # }
+/// # impl InputHandler<u64> for Bank {
+/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
+/// # }
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let digest = |bank: &Bank, _| bank.gold;
+/// let mut recorder = Recorder::new(Bank { gold: 0 }, clock.time(), Ticks::new(60), digest)?;
+/// let mut queue = InputQueue::new();
+/// queue.push(100).unwrap();
+/// clock.run_ticks(Ticks::new(90), &mut queue.feed(&clock, &mut recorder));
+/// assert_eq!(recorder.to_recording()?.inputs().len(), 1);
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Recorder<W, E> {
     world: W,

@@ -5,6 +5,13 @@ use crate::time::{Moment, Tick};
 
 /// An event as the simulation sees it: with its tick and its fraction of that tick, and no wall
 /// time.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let input = Input::new(Tick::new(7), "jump");
+/// assert_eq!((input.tick().get(), input.fraction(), *input.event()), (7, 0.0, "jump"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input<E> {
@@ -60,6 +67,16 @@ impl<E> Input<E> {
 ///
 /// Each of a tick's events is handled in order, just before that tick's
 /// [`step`](crate::FixedStepper::step) and with the same [`Step`].
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// struct Bank { gold: u64 }
+///
+/// impl InputHandler<u64> for Bank {
+///     fn handle(&mut self, deposit: Input<u64>, _: &mut Step) { self.gold += deposit.event(); }
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not take events of type `{E}`",
     label = "not an `InputHandler<{E}>`",

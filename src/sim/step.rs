@@ -6,6 +6,14 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
 ///
 /// It offers no alpha, no wall time and no time scale, so state cannot depend on them.
 /// To get one in a test, call [`GameClock::step`](crate::GameClock::step).
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// GameClock::new(TickRate::hz(50)).step(&mut step_fn(|step| {
+///     assert_eq!((step.tick(), step.delta_secs_f64()), (Tick::ZERO, 0.02));
+/// }));
+/// ```
 #[derive(Debug)]
 pub struct Step {
     pub(super) now: SimTime,

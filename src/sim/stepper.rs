@@ -142,6 +142,13 @@ pub fn step_fn<F: FnMut(&mut Step)>(step: F) -> StepFn<F> {
 }
 
 /// What [`step_fn`] returns.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let mut world: tickwarp::StepFn<_> = step_fn(|step| println!("{}", step.tick()));
+/// GameClock::new(TickRate::HZ_60).step(&mut world);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct StepFn<F>(F);
 

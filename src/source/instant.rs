@@ -10,6 +10,13 @@ use super::TimeSource;
 /// Real time, from the machine's monotonic clock. In a browser that is `performance.now()`.
 ///
 /// Copies share one origin, so a copy can stamp input for an [`InputQueue`](crate::InputQueue).
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let source = InstantSource::new();
+/// assert!(source.now() <= source.now());
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct InstantSource {
     origin: Instant,

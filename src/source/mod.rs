@@ -70,6 +70,14 @@ pub fn source_fn<F: Fn() -> Duration>(now: F) -> SourceFn<F> {
 }
 
 /// What [`source_fn`] returns.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwarp::prelude::*;
+///
+/// let source = tickwarp::source_fn(|| Duration::from_secs(5));
+/// assert_eq!(source.now(), Duration::from_secs(5));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct SourceFn<F>(F);
 

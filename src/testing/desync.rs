@@ -7,6 +7,22 @@ use crate::time::Tick;
 
 /// A [`Divergence`] with the fields that differ, from
 /// [`run_and_diff`](super::DeterminismCheck::run_and_diff).
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::testing::DeterminismCheck;
+///
+/// struct Game(u32);
+///
+/// impl FixedStepper for Game {
+///     fn step(&mut self, _: &mut Step) {}
+/// }
+///
+/// let mut games = 0..; // as with a global counter, no two games are alike
+/// let new_game = || Game(games.next().unwrap());
+/// let check = DeterminismCheck::new(TickRate::HZ_60, Ticks::new(9), new_game, |game, _| game.0);
+/// assert_eq!(check.run_and_diff().unwrap_err().differences()[0].right, "1");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Desync {
     pub(super) divergence: Divergence,

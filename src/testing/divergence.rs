@@ -4,6 +4,22 @@ use super::scenario::Scenario;
 use crate::time::{Tick, Ticks};
 
 /// Where and how a world failed a determinism check. Its message suggests the likely cause.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::testing::DeterminismCheck;
+///
+/// struct Game(u32);
+///
+/// impl FixedStepper for Game {
+///     fn step(&mut self, _: &mut Step) {}
+/// }
+///
+/// let mut games = 0..; // as with a global counter, no two games are alike
+/// let new_game = || Game(games.next().unwrap());
+/// let check = DeterminismCheck::new(TickRate::HZ_60, Ticks::new(9), new_game, |game, _| game.0);
+/// assert_eq!(check.run().unwrap_err().scenario(), "stepped a second time");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Divergence {
     pub(super) scenario: Scenario,

@@ -7,6 +7,16 @@ use crate::time::{SimTime, Tick, Ticks};
 
 mockall::mock! {
     /// A mock [`TimeSource`], with `expect_now()`. A clock reads it once when it is built.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    /// use tickwarp::testing::MockTimeSource;
+    ///
+    /// let mut source = MockTimeSource::new();
+    /// source.expect_now().once().return_const(Duration::ZERO);
+    /// SimulationClock::new(source, TickRate::HZ_60);
+    /// ```
     #[derive(Debug)]
     pub TimeSource {}
 
@@ -36,6 +46,15 @@ mockall::mock! {
 
 mockall::mock! {
     /// A mock [`Presentation`], with `expect_present()`.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    /// use tickwarp::testing::MockPresentation;
+    ///
+    /// let mut screen = MockPresentation::<u32>::new();
+    /// screen.expect_present().once().withf(|world, _| *world == 7).return_const(());
+    /// SimulationClock::new(ManualSource::new(), TickRate::HZ_60).present(&7, &mut screen);
+    /// ```
     pub Presentation<W: ?Sized + 'static> {}
 
     impl<W: ?Sized + 'static> Presentation<W> for Presentation<W> {
@@ -59,6 +78,16 @@ use __mock_MockAllMethods_FixedStepper as expectations;
 
 /// A mock of all of [`FixedStepper`]. It is ready unless
 /// [`expect_is_ready`](Self::expect_is_ready) is used.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::testing::MockCoastingStepper;
+///
+/// let mut world = MockCoastingStepper::new();
+/// world.expect_coast().once().returning(|_, limit| limit);
+/// world.expect_step().once().return_const(());
+/// SimulationClock::new(ManualSource::new(), TickRate::HZ_60).run_ticks(Ticks::new(99), &mut world);
+/// ```
 #[derive(Debug, Default)]
 pub struct MockCoastingStepper {
     mock: MockAllMethods,

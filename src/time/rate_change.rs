@@ -62,6 +62,15 @@ impl RateChange {
 ///
 /// A [`UniqueStamp`](crate::UniqueStamp) is an id, and stays as it is. A
 /// [`Recording`](crate::Recording) cannot change, since its inputs and digests belong to its ticks.
+///
+/// ```
+/// use tickwarp::gameplay::{ChangeRate, RateChange};
+/// use tickwarp::prelude::*;
+///
+/// let mut fuse = Ticks::new(60);
+/// fuse.change_rate(RateChange::new(TickRate::HZ_60, TickRate::hz(30)));
+/// assert_eq!(fuse, Ticks::new(30));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot change its tick rate",
     note = "for a type of your own, implement `ChangeRate` with a line for each field that counts in ticks",

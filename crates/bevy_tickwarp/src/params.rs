@@ -85,6 +85,14 @@ impl Deref for FixedStep<'_> {
 /// A [`FixedStep`] that can also take stamps and halt. Give the systems that take stamps an order,
 /// or Bevy is free to hand them out differently in each run.
 ///
+/// ```
+/// use bevy_tickwarp::prelude::*;
+///
+/// fn game_over(mut step: FixedStepMut) {
+///     step.halt();
+/// }
+/// ```
+///
 /// # Panics
 /// If it is used outside the fixed schedules.
 #[derive(SystemParam, Debug)]
@@ -145,6 +153,14 @@ impl Deref for RenderTime<'_> {
 }
 
 /// The ticks that a system in [`FixedCoast`](crate::FixedCoast) must make up for.
+///
+/// ```
+/// use bevy_tickwarp::prelude::*;
+///
+/// fn log_coasts(coast: Coast) {
+///     println!("{} ticks from {}", coast.ticks(), coast.from());
+/// }
+/// ```
 ///
 /// # Panics
 /// If it is read in another schedule.

@@ -22,6 +22,21 @@ pub(crate) type Configure = Arc<dyn Fn(ClockBuilder) -> ClockBuilder + Send + Sy
 /// Says that the tick rate has changed, so that you can convert your timers with
 /// [`ChangeRate`](tickwarp::gameplay::ChangeRate). It is sent just before the first tick at the new
 /// rate, so read it in `FixedFirst`. The plugin converts its own components.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use bevy_tickwarp::prelude::*;
+/// use bevy_tickwarp::tickwarp::gameplay::ChangeRate;
+///
+/// #[derive(Component)]
+/// struct Gun(Cooldown);
+///
+/// fn convert(mut changes: MessageReader<RateChanged>, mut guns: Query<&mut Gun>) {
+///     for RateChanged(change) in changes.read() {
+///         guns.iter_mut().for_each(|mut gun| gun.0.change_rate(*change));
+///     }
+/// }
+/// ```
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RateChanged(pub RateChange);
 

@@ -17,6 +17,15 @@ use crate::time::{ChangeRate, RateChange, Tick, Ticks};
 ///
 /// Ids are never reused, so one whose timer has ended cancels nothing, after a save and load too.
 /// In JSON and TOML it is text, so it can be a map's key.
+///
+/// ```
+/// use tickwarp::prelude::*;
+///
+/// let mut timers = Scheduler::new();
+/// let fuse = timers.schedule_at(Tick::new(90), "boom");
+/// assert_eq!(timers.cancel(fuse), Some("boom"));
+/// assert_eq!(timers.cancel(fuse), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TimerId(Place);
 

@@ -16,6 +16,28 @@ use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
 /// How far a seek that is [spread over frames](Timeline::seek_within) has come.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::replay::{Keyframe, Timeline};
+/// # #[derive(Clone)]
+/// # struct Bank { gold: u64 }
+/// # impl FixedStepper for Bank {
+/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
+/// # }
+/// # impl InputHandler<u64> for Bank {
+/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
+/// # }
+///
+/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+/// let keyframe = |bank: &Bank| Keyframe::cloned(bank, 0);
+/// let mut timeline = Timeline::<_, u64>::new(Bank { gold: 0 }, &clock, 1 << 20, keyframe)?;
+/// clock.run_ticks(Ticks::new(500), &mut timeline);
+///
+/// let progress = timeline.seek_within(&mut clock, Tick::new(400), Ticks::new(100))?;
+/// assert_eq!((progress.is_done(), progress.fraction()), (false, 0.25));
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SeekProgress {

@@ -43,6 +43,11 @@ pub fn diff<T: Serialize + ?Sized>(left: &T, right: &T) -> Result<(), Diff> {
 const SHOWN: usize = 5;
 
 /// How two states differ, from [`diff`]. Its message has a line for each field.
+///
+/// ```
+/// let diff = tickwarp::testing::diff(&[1, 2], &[1, 3]).unwrap_err();
+/// assert_eq!(diff.to_string(), "the states differ:\n  [1]: 2 and 3");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diff(Outcome);
 
@@ -70,6 +75,12 @@ impl Diff {
 }
 
 /// One field that differs. The texts are for a person to read, and long values are cut short.
+///
+/// ```
+/// let diff = tickwarp::testing::diff(&[1, 2], &[1, 3]).unwrap_err();
+/// let first = &diff.differences()[0];
+/// assert_eq!([&first.path, &first.left, &first.right], ["[1]", "2", "3"]);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
