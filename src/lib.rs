@@ -1,11 +1,11 @@
 //! The deterministic clock of a game or simulation.
 //!
-//! It turns wall time into fixed ticks, warps time up to 10⁹×, and gives all that draws a frame one
+//! It turns wall time into fixed ticks, warps time up to 10⁹×, and gives everything that draws one
 //! [`PresentationInstant`], so that mixing up tick time and render time does not compile.
 //!
 //! ```
 //! use std::time::Duration;
-//! use tickwarp::{Interpolated, ManualSource, SimulationClock, TickRate, step_fn};
+//! use tickwarp::prelude::*;
 //!
 //! let time = ManualSource::new(); // a game passes `InstantSource::new()`
 //! let mut clock = SimulationClock::new(time.clone(), TickRate::HZ_60);
@@ -17,7 +17,8 @@
 //! assert_eq!(x.sample(clock.render_time()), 3.5);
 //! ```
 //!
-//! The [`prelude`] has the names that most programs need.
+//! Start with the [tutorial](manual::tutorial), which is part of the [`manual`]. The [`prelude`] has
+//! the names that most programs need.
 //!
 //! | To | See |
 //! |---|---|
@@ -25,7 +26,8 @@
 //! | plug in an engine | [`TimeSource`], [`FixedStepper`], [`Presentation`] |
 //! | draw between ticks | [`present`] |
 //! | time gameplay | [`gameplay`], [`GameClock`] |
-//! | take input, and replay it | [`input`], [`replay`] |
+//! | take input, replay it, and seek in it | [`input`], [`replay`] |
+//! | follow a server or a song | [`sync`] |
 //! | find a desync | [`testing`] |
 //!
 //! # Features
@@ -62,6 +64,8 @@ pub mod gameplay;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 pub mod input;
+#[cfg(doc)]
+pub mod manual;
 mod pacing;
 pub mod prelude;
 pub mod present;
@@ -88,32 +92,6 @@ pub use source::InstantSource;
 pub use source::{ManualSource, SourceFn, TimeSource, source_fn};
 pub use time::{SimTime, Slew, Tick, TickRate, Ticks, TimeScale, UniqueStamp};
 
-/// Runs every Rust snippet of the manual as a test.
 #[cfg(all(doctest, feature = "std"))]
-mod manual {
-    macro_rules! pages {
-        ($($(#[$needs:meta])? $name:ident: $path:literal,)*) => {$(
-            $(#[$needs])?
-            #[doc = include_str!(concat!("../", $path))]
-            mod $name {}
-        )*};
-    }
-
-    pages! {
-        readme: "README.md",
-        drawing: "docs/drawing.md",
-        frames: "docs/frames.md",
-        gameplay_time: "docs/gameplay-time.md",
-        input: "docs/input.md",
-        other_clocks: "docs/other-clocks.md",
-        parts_and_rates: "docs/parts-and-rates.md",
-        #[cfg(all(feature = "hecs", feature = "serde"))]
-        saves: "docs/saves.md",
-        #[cfg(feature = "mock")]
-        testing: "docs/testing.md",
-        three_kinds_of_time: "docs/three-kinds-of-time.md",
-        time_travel: "docs/time-travel.md",
-        warp_and_coasting: "docs/warp-and-coasting.md",
-        your_own_engine: "docs/your-own-engine.md",
-    }
-}
+#[doc = include_str!("../README.md")]
+mod readme {}

@@ -5,6 +5,7 @@
 mod allocation;
 mod common;
 mod layering;
+mod manual;
 
 mod time {
     mod values;

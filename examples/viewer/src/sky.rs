@@ -56,7 +56,8 @@ impl Sky {
             self.zoom_out /= f64::from((wheel / 150.0).exp() * pinch);
         }
         self.zoom_out = self.zoom_out.clamp(1.0, self.farthest);
-        let target_pixels = 0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom_out as f32;
+        let target_pixels =
+            0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom_out as f32;
         let pixels_per_metre = f64::from(target_pixels) / target.radius;
         let project = |metres: DVec3| rect.center() + flatten(metres * pixels_per_metre);
 

@@ -1,0 +1,44 @@
+//! The manual. These modules hold only text.
+//!
+//! 1. The [`tutorial`] builds the core of a game.
+//! 2. The topics go deeper: [`three_kinds_of_time`], [`drawing`], [`warp_and_coasting`],
+//!    [`your_own_engine`], [`gameplay_time`], [`parts_and_rates`], [`input`], [`saves`],
+//!    [`testing`], [`time_travel`], [`frames`], [`other_clocks`], [`bevy`] and [`integrations`].
+//! 3. The [`cookbook`] answers common questions, and the [`glossary`] explains the words.
+//!    [`performance`] has the figures.
+
+/// Rustdoc cannot reach a picture's file, so a page's picture goes at its foot.
+macro_rules! pages {
+    ($($name:ident: $page:literal $(with $picture:literal)?,)*) => {$(
+        // These come first, and so win over the page's own links to files.
+        #[doc = include_str!("manual_links.md")]
+        #[doc = include_str!(concat!("../docs/", $page, ".md"))]
+        $(
+            #[doc = "\n<style>.docblock img { display: none } .docblock svg { max-width: 100%; height: auto }</style>\n"]
+            #[doc = include_str!(concat!("../docs/", $picture, ".svg"))]
+        )?
+        #[cfg(any(not(doctest), all(feature = "hecs", feature = "mock", feature = "serde")))]
+        pub mod $name {}
+    )*};
+}
+
+pages! {
+    bevy: "bevy",
+    cookbook: "cookbook",
+    drawing: "drawing" with "shot",
+    frames: "frames" with "smoothing",
+    gameplay_time: "gameplay-time",
+    glossary: "glossary",
+    input: "input",
+    integrations: "integrations",
+    other_clocks: "other-clocks" with "playout",
+    parts_and_rates: "parts-and-rates",
+    performance: "performance",
+    saves: "saves",
+    testing: "testing",
+    three_kinds_of_time: "three-kinds-of-time",
+    time_travel: "time-travel",
+    tutorial: "tutorial",
+    warp_and_coasting: "warp-and-coasting",
+    your_own_engine: "your-own-engine",
+}
