@@ -84,6 +84,11 @@ impl GameTime {
         self.since.rate().secs_in(self.dilation.as_f64())
     }
 
+    /// [`delta_secs_f64`](Self::delta_secs_f64) as an `f32`.
+    pub fn delta_secs_f32(&self) -> f32 {
+        self.delta_secs_f64() as f32
+    }
+
     /// In-world time in whole ticks, for timers that should slow down with the world.
     ///
     /// Give such a timer only dilated times.

@@ -40,7 +40,7 @@ pub fn run_and_jump(world: &mut World, state: &mut State, step: &mut Step) {
     let State { controls, physics, time, cues, .. } = state;
     let (hero, &body) =
         world.query_one_mut::<(&mut Hero, &RigidBodyHandle)>(state.hero).expect("the hero lives");
-    let (now, delta) = (time.dilated(step.now()), time.delta_secs_f64() as f32);
+    let (now, delta) = (time.dilated(step.now()), time.delta_secs_f32());
     let mut velocity = physics.bodies[body].linvel();
 
     let heading =

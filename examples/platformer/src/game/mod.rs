@@ -127,7 +127,7 @@ fn slow_down(_: &mut World, state: &mut State, step: &mut Step) {
 }
 
 fn move_bodies(world: &mut World, state: &mut State, step: &mut Step) {
-    state.physics.integration_parameters.dt = state.time.delta_secs_f64() as f32;
+    state.physics.integration_parameters.dt = state.time.delta_secs_f32();
     state.physics.step();
     for (pose, body, look) in
         world.query_mut::<(&mut Interpolated<Pose>, &RigidBodyHandle, &Look)>()

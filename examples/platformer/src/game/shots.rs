@@ -34,7 +34,7 @@ pub fn fire(world: &mut World, state: &mut State, step: &mut Step) {
 /// A shot that hits moves exactly to the surface, and its life ends there. So the picture shows it
 /// all the way, and the spark comes as it arrives.
 pub fn fly(world: &mut World, state: &mut State, step: &mut Step) {
-    let (now, delta) = (step.now(), state.time.delta_secs_f64() as f32);
+    let (now, delta) = (step.now(), state.time.delta_secs_f32());
     let shooter = *world.get::<&RigidBodyHandle>(state.hero).expect("the hero has a body");
     let mut hits = Vec::new();
     for (_, (pose, life, flight)) in
