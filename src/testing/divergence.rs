@@ -92,8 +92,9 @@ impl fmt::Display for Divergence {
             Fault::NeverReady => write!(
                 f,
                 "the world is never ready for tick {tick}, in the scenario \"{scenario}\". \
-                 Give it its inputs up front, so that `is_ready` holds for the whole run. A \
-                 `Replay` is not ready past its end, or past a digest that differs."
+                 If it is a `Replay`, it has reached its end or no longer matches its recording: \
+                 play it alone, and read its `outcome`. Otherwise give the world its inputs up \
+                 front, so that `is_ready` holds for the whole run."
             ),
             Fault::BrokenPromise { promised, taken } => write!(
                 f,
