@@ -6,7 +6,8 @@
 
 use core::time::Duration;
 
-use super::playout::{LEFT_BY_A_JUMP, MOST_SLEW};
+use super::correction::MOST_SLEW;
+use super::playout::LEFT_BY_A_JUMP;
 
 /// How long a floor is measured for: several packets even at 10 Hz.
 const SPELL: f64 = 0.25;
@@ -71,7 +72,7 @@ pub(super) enum Harm {
 pub(super) struct Delays {
     pub harm: Harm,
     /// The seconds of margin that it is worth paying to avoid harm all of the time.
-    pub caution: f64,
+    caution: f64,
     /// The least delay of each of the last spells, newest first.
     least: [f64; SPELLS],
     spells_known: usize,
@@ -136,10 +137,10 @@ impl Spell {
 }
 
 impl Delays {
-    pub const fn new(harm: Harm, caution: f64) -> Self {
+    pub const fn new(harm: Harm) -> Self {
         Self {
             harm,
-            caution,
+            caution: 2.5,
             least: [f64::INFINITY; SPELLS],
             spells_known: 0,
             current: Spell::EMPTY,
@@ -164,13 +165,20 @@ impl Delays {
         }
     }
 
+    pub fn set_caution(&mut self, for_one_percent: Duration) {
+        self.caution = 100.0 * for_one_percent.as_secs_f64();
+    }
+
+    /// For a new link. The caution stays.
+    pub fn forget(&mut self) {
+        *self = Self { caution: self.caution, ..Self::new(self.harm) };
+    }
+
     /// For when delays are measured from a new origin. The tail still holds.
     pub fn forget_floor(&mut self) {
-        *self = Self {
-            remembered: self.remembered,
-            margin: self.margin,
-            ..Self::new(self.harm, self.caution)
-        };
+        let tail = (self.remembered, self.margin);
+        self.forget();
+        (self.remembered, self.margin) = tail;
     }
 
     pub fn note(&mut self, now: f64, delay: f64) {

@@ -1,12 +1,12 @@
 use core::cell::Cell;
 use core::time::Duration;
 
+use super::correction::slewed;
 use super::delays::duration;
 use crate::source::TimeSource;
 
 /// The seconds over which an error is corrected.
 const CORRECTION: f64 = 0.5;
-const MOST_SLEW: f64 = 0.1;
 /// An error of more seconds than this, beyond the coarse source's own step, is a seek or a pause.
 const FAR: f64 = 0.05;
 /// The step that is assumed until one is seen, which covers a browser's audio element.
@@ -84,8 +84,7 @@ impl<C: TimeSource, F: TimeSource> TimeSource for FollowingSource<C, F> {
         }
         let correction = match state.behind {
             behind if behind > FAR + state.step => behind,
-            behind => (behind * (delta / CORRECTION).min(1.0))
-                .clamp(-MOST_SLEW * delta, MOST_SLEW * delta),
+            behind => slewed(behind, delta, CORRECTION),
         };
         let limit = state.coarse.saturating_add(duration(2.0 * state.step + FAR));
         let given =

@@ -1,6 +1,7 @@
 use core::time::Duration;
 
 use super::LinkStatus;
+use super::correction::MOST_SLEW;
 use super::delays::{Delays, Harm, duration};
 use super::server_time::ServerTime;
 use crate::clock::{SimulationClock, TimelineId};
@@ -79,7 +80,7 @@ impl InputLead {
     pub const fn new() -> Self {
         Self {
             scale: TimeScale::REAL_TIME,
-            delays: Delays::new(Harm::Miss { frame: 0.0 }, 2.5),
+            delays: Delays::new(Harm::Miss { frame: 0.0 }),
             client: None,
         }
     }
@@ -126,15 +127,17 @@ impl InputLead {
 
         let should_wait = behind < -FAR;
         clock.wait_for(duration(if should_wait { (-behind).min(STALE) } else { 0.0 }));
-        if !should_wait || client.now - client.last_run > PROBE {
-            clock.owe(Ticks::new(should_wait.into()));
+        if !should_wait {
+            client.last_run = client.now;
+        } else if client.now - client.last_run > PROBE {
+            clock.owe(Ticks::ONE);
             client.last_run = client.now;
         }
         if behind > FAR {
             clock.owe(Ticks::new(client.time.ticks_in(behind) as u64));
             behind = 0.0;
         }
-        let slew = Slew::from_f64((1.0 + behind / CORRECTION).clamp(0.9, 1.1));
+        let slew = Slew::from_f64(1.0 + (behind / CORRECTION).clamp(-MOST_SLEW, MOST_SLEW));
         clock.set_slew(slew.unwrap_or_default());
         self.client = Some(client);
     }
@@ -147,7 +150,7 @@ impl InputLead {
     /// Trades lead against late inputs: how much more lead it is worth, to have 1% fewer of them
     /// late. The default is 25 ms.
     pub fn set_caution(&mut self, lead_for_one_percent: Duration) {
-        self.delays.caution = 100.0 * lead_for_one_percent.as_secs_f64();
+        self.delays.set_caution(lead_for_one_percent);
     }
 
     /// Tells it how fast the server runs. Give the client's clock the same scale yourself.
@@ -159,8 +162,8 @@ impl InputLead {
 
     /// Forgets the server and the link, as for a new connection. The settings stay.
     pub fn reset(&mut self) {
-        (self.client, self.delays) =
-            (None, Delays::new(Harm::Miss { frame: 0.0 }, self.delays.caution));
+        self.client = None;
+        self.delays.forget();
     }
 
     fn follow<S: TimeSource>(&mut self, clock: &SimulationClock<S>, now: f64) -> Client {

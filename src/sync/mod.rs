@@ -12,6 +12,7 @@
 //! Real network delay has a long tail and comes in bursts. So both network types keep a record of
 //! recent delays, and choose the margin at which more delay would cost more than it saves.
 
+mod correction;
 mod delays;
 mod following_source;
 mod input_lead;

@@ -1,6 +1,7 @@
 use core::time::Duration;
 
 use super::LinkStatus;
+use super::correction::slewed;
 use super::delays::{Delays, Harm};
 use super::server_time::ServerTime;
 use crate::present::PresentationInstant;
@@ -8,8 +9,6 @@ use crate::time::{Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// The seconds over which a small error is corrected.
 const CORRECTION: f64 = 0.3;
-/// Players do not notice motion that is this much too fast or slow.
-pub(super) const MOST_SLEW: f64 = 0.1;
 /// Catching up more seconds than this would take too long, so the picture jumps.
 const FAR_BEHIND: f64 = 0.5;
 /// A jump leaves this much to catch up, since one long delay is often followed by another.
@@ -77,7 +76,7 @@ impl Playout {
             rate,
             scale: TimeScale::REAL_TIME,
             extrapolation: Ticks::ZERO,
-            delays: Delays::new(Harm::Hold, 2.5),
+            delays: Delays::new(Harm::Hold),
             stream: None,
         }
     }
@@ -127,8 +126,7 @@ impl Playout {
         let behind = self.delays.allowance().map_or(0.0, |delay| now - delay - steady);
         let correction = match behind {
             FAR_BEHIND.. => behind - LEFT_BY_A_JUMP,
-            _ => (behind * (delta / CORRECTION).min(1.0))
-                .clamp(-MOST_SLEW * delta, MOST_SLEW * delta),
+            _ => slewed(behind, delta, CORRECTION),
         };
         let limit = Moment::from(stream.newest + self.extrapolation);
         stream.shown = stream.time.moment_at(steady + correction).min(limit).max(stream.shown);
@@ -157,7 +155,7 @@ impl Playout {
     /// Trades delay against smoothness: how much more delay it is worth, to have the picture held
     /// for 1% less of the time. The default is 25 ms. More gives a smoother and older picture.
     pub fn set_caution(&mut self, delay_for_one_percent: Duration) {
-        self.delays.caution = 100.0 * delay_for_one_percent.as_secs_f64();
+        self.delays.set_caution(delay_for_one_percent);
     }
 
     /// Lets the instant pass the newest snapshot by up to `most`. Draw with
@@ -180,7 +178,8 @@ impl Playout {
 
     /// Forgets the server and the link, as for a new connection. The settings stay.
     pub fn reset(&mut self) {
-        (self.stream, self.delays) = (None, Delays::new(Harm::Hold, self.delays.caution));
+        self.stream = None;
+        self.delays.forget();
     }
 
     fn begin(&mut self, newest: Tick, newest_received: f64, shown: Moment) {
