@@ -35,6 +35,7 @@ mod wall;
 
 pub use builder::ClockBuilder;
 pub use report::{ClockStatus, FramePlan, FrameReport};
+pub(crate) use run::run_towards;
 pub use save::ClockSave;
 pub use simulation_clock::SimulationClock;
 pub(crate) use tick_map::TickMap;

@@ -4,7 +4,7 @@ use super::FramePlan;
 use crate::pacing::WorkWatch;
 use crate::sim::{FixedStepper, GameClock, offer_coast};
 use crate::source::TimeSource;
-use crate::time::Ticks;
+use crate::time::{Tick, Ticks};
 
 /// What was run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,4 +44,21 @@ pub(super) fn run<W: FixedStepper + ?Sized>(
     }
     let coasted = Ticks::new(plan.wanted.get() - left - stepped);
     Run { stepped: Ticks::new(stepped), coasted, halted }
+}
+
+/// Runs towards `target` through any halt, for at most `steps` and while the world is ready.
+pub(crate) fn run_towards(
+    world: &mut impl FixedStepper,
+    game: &mut GameClock,
+    target: Tick,
+    mut steps: Ticks,
+) {
+    loop {
+        let plan = FramePlan { wanted: game.now().tick().until(target), budget: steps };
+        let ran = run(plan, game, world, None::<&mut WorkWatch<&dyn TimeSource>>);
+        steps -= ran.stepped;
+        if !ran.halted {
+            return;
+        }
+    }
 }

@@ -47,7 +47,7 @@ impl ClockSave {
         SimTime::new(self.tick, self.rate)
     }
 
-    pub(crate) fn game_clock(&self, rate: TickRate) -> Result<GameClock, Error> {
+    pub(super) fn game_clock(&self, rate: TickRate) -> Result<GameClock, Error> {
         if self.rate != rate {
             return Err(Error::RateMismatch { saved: self.rate, clock: rate });
         }

@@ -128,6 +128,10 @@ impl<S: TimeSource> SimulationClock<S> {
         change
     }
 
+    pub(crate) fn game_clock(&self) -> GameClock {
+        self.game.clone()
+    }
+
     fn game_clock_at(&self, tick: Tick) -> GameClock {
         GameClock::at(SimTime::new(tick, self.rate()), 0)
     }

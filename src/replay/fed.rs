@@ -1,6 +1,6 @@
 //! Playing recorded inputs into a world.
 
-use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step, offer_coast};
+use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// A world, and the inputs that it has still to take.
@@ -27,22 +27,5 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> FixedStepper for Fed<'_, W, E>
 
     fn is_ready(&self, tick: Tick) -> bool {
         self.0.is_ready(tick)
-    }
-}
-
-/// Plays towards `target` through any halt, for at most `steps` and while the world is ready.
-pub(super) fn play(
-    world: &mut impl FixedStepper,
-    clock: &mut GameClock,
-    target: Tick,
-    steps: Ticks,
-) {
-    for _ in 0..steps.get() {
-        let now = clock.now();
-        if now.tick() >= target || !world.is_ready(now.tick()) {
-            return;
-        }
-        clock.skip(offer_coast(world, now, now.tick().until(target) - Ticks::ONE));
-        clock.step(world);
     }
 }

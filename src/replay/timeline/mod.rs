@@ -84,7 +84,7 @@ impl<W, E> Timeline<W, E> {
         budget_bytes: usize,
         keyframe: fn(&W) -> Keyframe<W>,
     ) -> Result<Self, Error> {
-        let (now, start) = (clock.time(), clock.save().game_clock(clock.rate())?);
+        let (now, start) = (clock.time(), clock.game_clock());
         Ok(Self {
             keyframes: Keyframes::new(start, keyframe(&world), budget_bytes)?,
             world,

@@ -7,9 +7,9 @@ use core::time::Duration;
 
 use super::Timeline;
 use crate::Error;
-use crate::clock::SimulationClock;
+use crate::clock::{SimulationClock, run_towards};
 use crate::replay::continues;
-use crate::replay::fed::{Fed, play};
+use crate::replay::fed::Fed;
 use crate::replay::recording::{Checkpoint, Recording};
 use crate::sim::{FixedStepper, GameClock, InputHandler};
 use crate::source::TimeSource;
@@ -106,7 +106,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         if self.seek.1 != target || self.now.tick() != now {
             self.seek = (self.now.tick(), target);
         }
-        play(self, &mut game, target, most_steps);
+        run_towards(self, &mut game, target, most_steps);
         clock.start_timeline(game);
 
         let now = self.now.tick();
@@ -137,7 +137,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         let index_of = |tick| self.inputs.partition_point(|input| input.tick() < tick);
         let play_to = |world: &mut W, clock: &mut GameClock, tick| {
             let inputs = &self.inputs[index_of(clock.now().tick())..];
-            play(&mut Fed(world, inputs), clock, tick, Ticks::MAX);
+            run_towards(&mut Fed(world, inputs), clock, tick, Ticks::MAX);
             let reached = clock.now().tick();
             if reached < tick { Err(Error::WorldNotReady { tick: reached }) } else { Ok(()) }
         };
