@@ -10,6 +10,7 @@
 //!
 //! A [`Timeline`] also keeps copies of the world, so that it can seek to any tick of its past.
 
+mod digests;
 mod fed;
 mod keyframes;
 mod player;

@@ -1,6 +1,7 @@
 use alloc::collections::VecDeque;
 
-use super::recording::{Checkpoint, Recording};
+use super::digests::Digests;
+use super::recording::Recording;
 use crate::Error;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
@@ -46,12 +47,10 @@ use crate::time::{SimTime, Tick, Ticks};
 #[derive(Clone, Debug)]
 pub struct Replay<W, E> {
     world: W,
-    digest: fn(&W, SimTime) -> u64,
     inputs: VecDeque<Input<E>>,
-    checkpoints: VecDeque<Checkpoint>,
+    digests: Digests<W>,
     now: SimTime,
     outcome: Option<Result<(), Error>>,
-    is_in_a_check: bool,
 }
 
 impl<W, E> Replay<W, E> {
@@ -67,12 +66,9 @@ impl<W, E> Replay<W, E> {
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<Self, Error> {
         super::continues(recording.start(), now)?;
-        let (inputs, checkpoints) = (recording.inputs.into(), recording.checkpoints.into());
-        let mut replay =
-            Self { world, digest, inputs, checkpoints, now, outcome: None, is_in_a_check: false };
-        replay.compare();
-        replay.outcome.transpose()?;
-        Ok(replay)
+        let digests = Digests::start(recording.checkpoints, digest, &world, now)?;
+        let outcome = digests.are_all_matched().then_some(Ok(()));
+        Ok(Self { world, inputs: recording.inputs.into(), digests, now, outcome })
     }
 
     /// `None` while it plays, then whether it reached the end with every digest equal.
@@ -106,31 +102,12 @@ impl<W, E> Replay<W, E> {
     /// The ticks to the next step that takes an input or leads to a digest.
     fn ticks_to_next_entry(&self) -> Ticks {
         let input = self.inputs.front().map_or(Tick::MAX, Input::tick);
-        let digest =
-            if self.is_in_a_check { self.checkpoints.back() } else { self.checkpoints.front() };
-        let digest = digest.map_or(Tick::MAX, |next| next.tick - Ticks::ONE);
-        self.now.tick().until(input.min(digest))
-    }
-
-    fn compare(&mut self) {
-        let tick = self.now.tick();
-        self.checkpoints
-            .drain(..self.checkpoints.iter().take_while(|next| next.tick < tick).count());
-        if self.checkpoints.front().is_none_or(|next| next.tick != tick) {
-            return;
-        }
-        if self.checkpoints.pop_front() != Some(Checkpoint::of(&self.world, self.now, self.digest))
-        {
-            self.outcome = Some(Err(Error::ReplayDiverged { tick }));
-        } else if self.checkpoints.is_empty() {
-            self.outcome = Some(Ok(()));
-        }
+        self.now.tick().until(input).min(self.digests.coast_limit(self.now))
     }
 }
 
 impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
     fn step(&mut self, step: &mut Step) {
-        self.is_in_a_check = step.is_in_a_check;
         if self.plays(step.now()) {
             let due = self.inputs.iter().take_while(|input| input.tick() == step.tick()).count();
             for input in self.inputs.drain(..due) {
@@ -138,7 +115,9 @@ impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
             }
             self.world.step(step);
             self.now += Ticks::ONE;
-            self.compare();
+            let compared = self.digests.compare_after(step, &self.world);
+            self.outcome =
+                (compared.is_err() || self.digests.are_all_matched()).then_some(compared);
         }
         if self.outcome.is_some() {
             step.halt();

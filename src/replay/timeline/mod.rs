@@ -2,15 +2,15 @@
 
 mod seek;
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub use seek::SeekProgress;
 
+use super::digests::Digests;
 use super::fed::{Fed, ticks_to_next};
 use super::keyframes::{Keyframe, Keyframes};
-use super::recording::{Checkpoint, Recording};
+use super::recording::Recording;
 use crate::Error;
 use crate::clock::SimulationClock;
 use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step, offer_coast};
@@ -61,16 +61,11 @@ pub struct Timeline<W, E> {
     keyframes: Keyframes<W>,
     spacing: Ticks,
     steps_since_keyframe: Ticks,
-    unchecked: Option<Unchecked<W>>,
+    /// Those of an opened recording.
+    digests: Option<Digests<W>>,
     fault: Option<Error>,
     /// Where the last seek began to play, and its target.
     seek: (Tick, Tick),
-}
-
-/// The digests of an opened recording that play has not yet matched.
-struct Unchecked<W> {
-    checkpoints: VecDeque<Checkpoint>,
-    digest: fn(&W, SimTime) -> u64,
 }
 
 impl<W, E> Timeline<W, E> {
@@ -95,7 +90,7 @@ impl<W, E> Timeline<W, E> {
             keyframe,
             spacing: Ticks::new(900),
             steps_since_keyframe: Ticks::ZERO,
-            unchecked: None,
+            digests: None,
             fault: None,
             seek: (now.tick(), now.tick()),
         })
@@ -122,14 +117,11 @@ impl<W, E> Timeline<W, E> {
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<(), Error> {
         super::continues(recording.start(), self.now)?;
-        if recording.checkpoints[0] != Checkpoint::of(&self.world, self.now, digest) {
-            return Err(Error::ReplayDiverged { tick: self.now.tick() });
-        }
+        let end = recording.end().tick();
+        let digests = Digests::start(recording.checkpoints, digest, &self.world, self.now)?;
         self.branch();
-        self.end = recording.end().tick();
+        (self.end, self.digests) = (end, Some(digests));
         self.inputs.extend(recording.inputs);
-        let checkpoints = recording.checkpoints.into_iter().skip(1).collect();
-        self.unchecked = Some(Unchecked { checkpoints, digest });
         Ok(())
     }
 
@@ -137,7 +129,7 @@ impl<W, E> Timeline<W, E> {
     pub fn branch(&mut self) {
         self.inputs.truncate(self.taken);
         self.keyframes.forget_after(self.now.tick());
-        (self.end, self.unchecked, self.fault) = (self.now.tick(), None, None);
+        (self.end, self.digests, self.fault) = (self.now.tick(), None, None);
     }
 
     /// The earliest time that it holds.
@@ -189,26 +181,14 @@ impl<W, E> Timeline<W, E> {
 
     /// The ticks to the next step that takes an input or leads to a digest.
     fn ticks_to_next_entry(&self) -> Ticks {
-        let digest = self.unchecked.as_ref().and_then(|unchecked| unchecked.checkpoints.front());
         let to_digest =
-            digest.map_or(Ticks::MAX, |next| self.now.tick().until(next.tick) - Ticks::ONE);
+            self.digests.as_ref().map_or(Ticks::MAX, |digests| digests.coast_limit(self.now));
         ticks_to_next(&self.inputs[self.taken..], self.now).min(to_digest)
     }
 
     fn move_on(&mut self, ticks: Ticks) {
         self.now += ticks;
         self.end = self.end.max(self.now.tick());
-    }
-
-    fn check_digest(&mut self) {
-        let Some(Unchecked { checkpoints, digest }) = &mut self.unchecked else { return };
-        match checkpoints.front().filter(|next| next.tick == self.now.tick()) {
-            Some(next) if *next != Checkpoint::of(&self.world, self.now, *digest) => {
-                self.fault = Some(Error::ReplayDiverged { tick: next.tick });
-            }
-            Some(_) => _ = checkpoints.pop_front(),
-            None => {}
-        }
     }
 
     fn keep_a_keyframe_if_due(&mut self) {
@@ -229,7 +209,9 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> FixedStepper for Timeline<W, E
             fed.step(step);
             self.taken = self.inputs.len() - fed.1.len();
             self.move_on(Ticks::ONE);
-            self.check_digest();
+            if let Some(digests) = &mut self.digests {
+                self.fault = digests.compare_after(step, &self.world).err();
+            }
         }
         match self.fault {
             Some(_) => step.halt(),

@@ -1,4 +1,5 @@
 use rstest::rstest;
+use tickwarp::replay::{Keyframe, Timeline};
 use tickwarp::testing::*;
 use tickwarp::*;
 
@@ -242,8 +243,9 @@ impl InputHandler<()> for Payroll {
     fn handle(&mut self, _: Input<()>, _: &mut Step) {}
 }
 
-/// The check of a payroll alone, in a `Recorder`, and in a boxed `Replay`.
-fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 3] {
+/// The check of a payroll alone, in a `Recorder`, in a boxed `Replay`, and in a `Timeline` that
+/// has opened the recording.
+fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 4] {
     let (new, digest) = (|| Payroll { paid: 0, due }, |world: &Payroll, _| world.paid);
     let ticks = Ticks::new(6000);
     let recorder = || Recorder::<_, ()>::new(new(), at(0), Ticks::new(60), digest).unwrap();
@@ -251,18 +253,28 @@ fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 3] {
     (0..ticks.get()).for_each(|_| clock.step(&mut recorded));
     let replay =
         || Box::new(Replay::new(new(), at(0), recorded.to_recording().unwrap(), digest).unwrap());
+    let timeline = || {
+        let keyframe = |world: &Payroll| Keyframe::cloned(world, 0);
+        let mut timeline =
+            Timeline::new(new(), &crate::common::clock(60), 1 << 20, keyframe).unwrap();
+        timeline.open(recorded.to_recording().unwrap(), digest).unwrap();
+        timeline
+    };
     [
         check_determinism(hz(60), ticks, new, digest),
         check_determinism(hz(60), ticks, recorder, |recorder, _| recorder.to_recording()),
         check_determinism(hz(60), ticks, replay, |replay, _| {
             (replay.world().paid, replay.outcome())
         }),
+        check_determinism(hz(60), ticks, timeline, |timeline, _| {
+            (timeline.world().paid, timeline.fault())
+        }),
     ]
 }
 
 #[test]
-fn a_recorder_or_a_replay_hides_nothing() {
-    assert_eq!(check_wrapped(|paydays, bonus| paydays + u64::from(bonus)), [Ok(()); 3]);
+fn no_wrapper_hides_anything() {
+    assert_eq!(check_wrapped(|paydays, bonus| paydays + u64::from(bonus)), [Ok(()); 4]);
     for result in check_wrapped(|paydays, bonus| paydays.min(1) + u64::from(bonus)) {
         assert!(result.unwrap_err().scenario().starts_with("coasts"));
     }
