@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
-use tickwarp::gameplay::RateChange;
+use tickwarp::gameplay::{ChangeRate, RateChange};
 use tickwarp::{
     ClockBuilder, FrameReport, InstantSource, SimTime, Tick, TickRate, Ticks, TimeScale,
 };
@@ -86,7 +86,9 @@ impl Driver {
     /// Before a frame.
     pub fn follow_bevy(&mut self, world: &mut World) {
         let left_at = self.agreed.time;
-        if self.clock.rate() == left_at.rate() && self.clock.time() != left_at {
+        let mut unmoved = left_at;
+        unmoved.change_rate(RateChange::new(left_at.rate(), self.clock.rate()));
+        if self.clock.time() != unmoved {
             world.resource_mut::<Now>().timeline += 1;
             self.transforms.come_to_rest(world);
         }

@@ -124,8 +124,8 @@ fn an_arrival_and_a_single_step_are_drawn() {
 #[derive(Message, Clone, Debug, PartialEq)]
 struct Footstep(u64);
 
-#[test]
-fn a_reset_drops_waiting_cues_and_draws_no_old_move() {
+#[rstest]
+fn a_reset_drops_waiting_cues_and_draws_no_old_move(#[values(50, 55)] new_hz: u32) {
     let mut app = app(50.0);
     let walker = app.world_mut().spawn(InterpolatedTransform::new(Transform::IDENTITY)).id();
     let tread = |count: Res<Count>, mut cues: CueWriter<Footstep>| cues.raise(Footstep(count.0));
@@ -137,9 +137,11 @@ fn a_reset_drops_waiting_cues_and_draws_no_old_move() {
         app.world_mut().resource_mut::<Messages<Footstep>>().drain().collect::<Vec<_>>()
     };
     assert_eq!(heard(&mut app), [Footstep(1)]);
+    _ = clock(&mut app).set_rate(TickRate::hz(new_hz));
     clock(&mut app).reset();
     assert_eq!(heard(&mut app), [Footstep(3)]);
     assert_eq!(app.world().get::<Transform>(walker).unwrap().translation.x, 2.0);
+    assert_eq!(heard(&mut app), [Footstep(4), Footstep(5), Footstep(6)]);
 }
 
 #[cfg(feature = "visibility")]
