@@ -6,8 +6,8 @@ use crate::time::{SimTime, Tick, Ticks};
 /// A world, and the inputs that it has still to take.
 pub(super) struct Fed<'a, W, E>(pub &'a mut W, pub &'a [Input<E>]);
 
-pub(super) fn ticks_to_next<E>(inputs: &[Input<E>], from: SimTime) -> Ticks {
-    from.tick().until(inputs.first().map_or(Tick::MAX, Input::tick))
+pub(super) fn ticks_to_next<E>(input: Option<&Input<E>>, from: SimTime) -> Ticks {
+    from.tick().until(input.map_or(Tick::MAX, Input::tick))
 }
 
 impl<W: FixedStepper + InputHandler<E>, E: Clone> FixedStepper for Fed<'_, W, E> {
@@ -22,7 +22,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> FixedStepper for Fed<'_, W, E>
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        offer_coast(self.0, from, limit.min(ticks_to_next(self.1, from)))
+        offer_coast(self.0, from, limit.min(ticks_to_next(self.1.first(), from)))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

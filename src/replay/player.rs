@@ -1,6 +1,7 @@
 use alloc::collections::VecDeque;
 
 use super::digests::Digests;
+use super::fed::ticks_to_next;
 use super::recording::Recording;
 use crate::Error;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
@@ -101,8 +102,7 @@ impl<W, E> Replay<W, E> {
 
     /// The ticks to the next step that takes an input or leads to a digest.
     fn ticks_to_next_entry(&self) -> Ticks {
-        let input = self.inputs.front().map_or(Tick::MAX, Input::tick);
-        self.now.tick().until(input).min(self.digests.coast_limit(self.now))
+        ticks_to_next(self.inputs.front(), self.now).min(self.digests.coast_limit(self.now))
     }
 }
 

@@ -183,7 +183,7 @@ impl<W, E> Timeline<W, E> {
     fn ticks_to_next_entry(&self) -> Ticks {
         let to_digest =
             self.digests.as_ref().map_or(Ticks::MAX, |digests| digests.coast_limit(self.now));
-        ticks_to_next(&self.inputs[self.taken..], self.now).min(to_digest)
+        ticks_to_next(self.inputs.get(self.taken), self.now).min(to_digest)
     }
 
     fn move_on(&mut self, ticks: Ticks) {
