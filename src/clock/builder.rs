@@ -1,5 +1,6 @@
 use core::time::Duration;
 
+use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Conditioner;
 use super::ledger::Ledger;
@@ -8,8 +9,8 @@ use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
 use super::wall::WallCursor;
-use super::{SimulationClock, TimelineId};
 use crate::Error;
+use crate::present::Era;
 use crate::sim::GameClock;
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
@@ -153,25 +154,32 @@ impl ClockBuilder {
         }
     }
 
-    pub(crate) fn assemble<S: TimeSource>(self, source: S) -> SimulationClock<S> {
+    fn assemble<S: TimeSource>(self, source: S) -> SimulationClock<S> {
+        let start = SimTime::new(self.start_tick, self.rate);
         SimulationClock {
             wall: WallCursor::at(source.now()),
             source,
             settings: Settings::default(),
-            timeline: TimelineId::FIRST,
             open: None,
             conditioner: Conditioner::new(self.smoothing),
             rhythm: Rhythm::default(),
             accumulator: Accumulator::new(self.rate),
             limits: Limits::new(self.limits, self.rate),
-            game: GameClock::at(SimTime::new(self.start_tick, self.rate), 0),
+            game: GameClock::starting_at(start),
             ledger: Ledger::new(TimeScale::REAL_TIME),
-            viewpoint: Viewpoint::new(self.start_tick),
+            viewpoint: Viewpoint::new(Era::first(start), self.start_tick),
         }
     }
 }
 
 impl<S: TimeSource> SimulationClock<S> {
+    /// A clock at tick 0, with the default limits of [`ClockBuilder`].
+    ///
+    /// Its wall time starts at what `source` reads now.
+    pub fn new(source: S, rate: TickRate) -> Self {
+        ClockBuilder::new(rate).assemble(source)
+    }
+
     /// Takes the limits of `builder`, from the next frame on. The builder's rate, start tick and
     /// smoothing are not used, and what is already owed stays owed.
     ///

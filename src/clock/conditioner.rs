@@ -63,7 +63,7 @@ impl Conditioner {
         }
     }
 
-    /// For a new timeline.
+    /// For a jump.
     pub fn empty(&mut self) {
         (self.slewing, self.wait) = (Slewing::default(), 0);
     }

@@ -91,7 +91,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// whatever the limit of [`catch_up`](crate::ClockBuilder::catch_up).
     ///
     /// A world that can coast may cover all owed ticks in one frame. Steps stay within each
-    /// frame's usual limits. Pause, a scale of 0 and a halt keep what is owed, and a new timeline
+    /// frame's usual limits. Pause, a scale of 0 and a halt keep what is owed, and a jump
     /// forgets it, so call this after a [`load`](Self::load).
     ///
     /// The ticks come before the wall time that no frame has covered yet, and so before any input

@@ -3,39 +3,22 @@
 use core::time::Duration;
 
 use super::ledger::{Outcome, Request};
-use super::run::{Run, run};
+use super::open_frame::{Driver, OpenFrame};
 use super::{FramePlan, FrameReport, SimulationClock};
 use crate::pacing::WorkWatch;
-use crate::sim::FixedStepper;
+use crate::sim::{FixedStepper, Run};
 use crate::source::TimeSource;
 use crate::time::{Tick, Ticks, TimeScale};
-
-/// A frame that is planned and not yet settled.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct OpenFrame {
-    driver: Driver,
-    start: Tick,
-    request: Request,
-    smoothed_delta: Duration,
-    /// Whether ticks that the user ran in it met a halt, or the target of `pause_at`.
-    halted: bool,
-    arrived: bool,
-}
-
-/// Who runs a frame's ticks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Driver {
-    /// Such a frame is only found open after a step has panicked.
-    Clock,
-    User,
-}
 
 /// # One frame, driven for you
 impl<S: TimeSource> SimulationClock<S> {
     /// Reads the source, and runs the ticks that have come due since the last frame.
     ///
     /// While budget is left and the world is ready, it offers a coast of all but one of the
-    /// remaining ticks and then steps one. So the last two states are always one tick apart.
+    /// remaining ticks and then steps one. So the last two states are one tick apart.
+    ///
+    /// Only a coast that ends at a tick for which the world is not ready has no step after it. The
+    /// clock then waits there, and [shows](Self::show_latest) that tick.
     ///
     /// # Panics
     /// If a coast claims more than its limit, which is a bug in the world.
@@ -62,7 +45,11 @@ impl<S: TimeSource> SimulationClock<S> {
             }
             _ => None,
         };
-        let run = run(plan, &mut self.game, world, watch.as_mut());
+        let has_time = || watch.as_mut().is_none_or(WorkWatch::allows_a_step);
+        let run = self.game.run(world, plan.wanted, plan.budget, has_time);
+        if run.ended_in_a_coast {
+            self.show_latest();
+        }
         let report = self.account(frame, run);
         FrameReport { arrived: self.pause_on_arrival(), ..report }
     }
@@ -89,11 +76,10 @@ impl<S: TimeSource> SimulationClock<S> {
             self.settle_abandoned_frame();
         }
         let wanted = ticks.min(self.ticks_to_a_stop());
-        let unwatched = None::<&mut WorkWatch<S>>;
-        let run = run(FramePlan { wanted, budget: wanted }, &mut self.game, world, unwatched);
+        let run = self.game.run(world, wanted, wanted, || true);
         let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
         let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
-        if self.is_paused() {
+        if self.is_paused() || run.ended_in_a_coast {
             self.show_latest();
         }
         match &mut self.open {

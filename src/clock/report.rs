@@ -1,6 +1,6 @@
 use core::time::Duration;
 
-use super::run::Run;
+use crate::sim::Run;
 use crate::time::{SimTime, Slew, Tick, Ticks, TimeScale};
 
 /// What a frame may do. [`SimulationClock::plan`](crate::SimulationClock::plan) makes it.
@@ -57,7 +57,7 @@ pub struct FrameReport {
 }
 
 impl FrameReport {
-    pub(super) fn of(Run { stepped, coasted, halted }: Run) -> Self {
+    pub(super) fn of(Run { stepped, coasted, halted, .. }: Run) -> Self {
         Self { stepped, coasted, halted, ..Self::default() }
     }
 

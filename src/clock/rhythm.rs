@@ -1,4 +1,4 @@
-//! The first half of accumulating, with smoothing: frames of equal length run equal numbers of ticks.
+//! Even out: with smoothing, frames of equal length run equal numbers of ticks.
 //!
 //! When a frame is a whole number of ticks long, the accumulator can sit on a tick's edge, where
 //! the least noise gives frames of one tick fewer and one tick more. So a little time is held back

@@ -1,17 +1,17 @@
 use core::time::Duration;
 
+use super::ClockStatus;
 use super::accumulator::Accumulator;
 use super::conditioner::Conditioner;
-use super::frame::OpenFrame;
 use super::ledger::Ledger;
 use super::limits::Limits;
+use super::open_frame::OpenFrame;
 use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
 use super::wall::WallCursor;
-use super::{ClockBuilder, ClockStatus, TimelineId};
 use crate::Error;
-use crate::present::{Presentation, PresentationInstant};
+use crate::present::{Era, Presentation, PresentationInstant};
 use crate::sim::GameClock;
 use crate::source::TimeSource;
 use crate::time::{JUST_UNDER_ONE, SimTime, Slew, Tick, TickRate, Ticks, TimeScale};
@@ -40,7 +40,6 @@ use crate::time::{JUST_UNDER_ONE, SimTime, Slew, Tick, TickRate, Ticks, TimeScal
 pub struct SimulationClock<S> {
     pub(super) source: S,
     pub(super) settings: Settings,
-    pub(super) timeline: TimelineId,
     /// The frame that is planned and not yet settled.
     pub(super) open: Option<OpenFrame>,
     // The stages of a frame, in order.
@@ -54,14 +53,8 @@ pub struct SimulationClock<S> {
     pub(super) viewpoint: Viewpoint,
 }
 
+/// # Reading
 impl<S: TimeSource> SimulationClock<S> {
-    /// A clock at tick 0, with the default limits of [`ClockBuilder`].
-    ///
-    /// Its wall time starts at what `source` reads now.
-    pub fn new(source: S, rate: TickRate) -> Self {
-        ClockBuilder::new(rate).assemble(source)
-    }
-
     /// The source of wall time.
     pub fn source(&self) -> &S {
         &self.source
@@ -71,12 +64,7 @@ impl<S: TimeSource> SimulationClock<S> {
     pub fn source_mut(&mut self) -> &mut S {
         &mut self.source
     }
-}
 
-/// # Reading
-///
-/// No read changes the clock.
-impl<S: TimeSource> SimulationClock<S> {
     /// The current tick, which the next step leaves.
     pub fn tick(&self) -> Tick {
         self.time().tick()
@@ -92,6 +80,12 @@ impl<S: TimeSource> SimulationClock<S> {
         self.time().rate()
     }
 
+    /// The stretch of time that the clock is in. Each `reset`, `restore`, `load` and seek starts
+    /// another.
+    pub fn era(&self) -> Era {
+        self.viewpoint.era
+    }
+
     /// How far the frame is between the last two ticks: from 0 to below 1, as an `f32` too.
     ///
     /// Pause holds it. When a frame asks for ticks and runs none, it waits just under 1 until a
@@ -103,8 +97,8 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// The instant that this frame shows: `1 − alpha` of a tick before [`time`](Self::time).
     ///
-    /// It never goes back unless the tick is moved back, and is never earlier than the tick at
-    /// which the clock was started, reset, restored or loaded.
+    /// It never goes back unless the tick is moved back, and is never earlier than the start of the
+    /// [era](Self::era).
     pub fn render_time(&self) -> PresentationInstant {
         self.viewpoint.instant(self.time(), self.drawn_alpha())
     }

@@ -7,7 +7,6 @@ use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Slewing;
 use super::settings::Settings;
-use super::timeline::TimelineId;
 use crate::source::TimeSource;
 use crate::time::{Moment, Tick, Ticks, saturating_duration};
 
@@ -29,7 +28,6 @@ pub(crate) struct TickMap {
     accumulator: Accumulator,
     /// The tick that the accumulator is filling.
     horizon: Tick,
-    timeline: TimelineId,
 }
 
 impl<S: TimeSource> SimulationClock<S> {
@@ -58,7 +56,6 @@ impl<S: TimeSource> SimulationClock<S> {
             wait: self.conditioner.wait.into(),
             accumulator: self.accumulator,
             horizon: self.tick() + self.outstanding_ticks(),
-            timeline: self.timeline,
         }
     }
 }
@@ -67,11 +64,6 @@ impl TickMap {
     /// The tick in which wall time now is. It is ahead of the clock's while ticks are still to run.
     pub fn horizon(&self) -> Tick {
         self.horizon
-    }
-
-    /// Ticks from a map of another timeline mean nothing on this one.
-    pub fn timeline(&self) -> TimelineId {
-        self.timeline
     }
 
     /// Whether a source that reads `now` has gone back, so that this map does not hold for it.

@@ -1,10 +1,11 @@
 //! From the tick and the accumulator to the instant that a frame shows.
 
-use crate::present::PresentationInstant;
+use crate::present::{Era, PresentationInstant};
 use crate::time::{JUST_UNDER_ONE, SimTime, Tick};
 
 #[derive(Clone, Debug)]
 pub(super) struct Viewpoint {
+    pub era: Era,
     /// The earliest tick that there is a state to draw for.
     origin: Tick,
     wait: Option<Wait>,
@@ -18,8 +19,8 @@ struct Wait {
 }
 
 impl Viewpoint {
-    pub fn new(origin: Tick) -> Self {
-        Self { origin, wait: None }
+    pub fn new(era: Era, origin: Tick) -> Self {
+        Self { era, origin, wait: None }
     }
 
     /// The alpha to draw at, when the accumulator holds `fraction`.
@@ -29,7 +30,7 @@ impl Viewpoint {
     }
 
     pub fn instant(&self, now: SimTime, alpha: f64) -> PresentationInstant {
-        PresentationInstant::behind(now, alpha, self.origin)
+        PresentationInstant::behind(now, alpha, self.origin, self.era)
     }
 
     /// The accumulator has wrapped, so the picture would go back if it followed before a tick ran.

@@ -1,11 +1,12 @@
 use alloc::collections::VecDeque;
+use core::fmt;
 use core::time::Duration;
-use core::{fmt, mem};
 
-use crate::clock::{SimulationClock, TickMap, TimelineId};
+use crate::clock::{SimulationClock, TickMap};
+use crate::present::Era;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::source::TimeSource;
-use crate::time::{Moment, SimTime, Tick, Ticks};
+use crate::time::{Moment, SimTime, Tick, TickRate, Ticks};
 
 /// Carries events from frames to ticks: each reaches exactly one tick, in the order pushed.
 ///
@@ -43,8 +44,8 @@ use crate::time::{Moment, SimTime, Tick, Ticks};
 pub struct InputQueue<E> {
     waiting: VecDeque<Waiting<E>>,
     limit: usize,
-    /// The one that the waiting events' places are on.
-    timeline: TimelineId,
+    /// What the tick numbers of the waiting events' places mean.
+    numbering: Option<(Era, TickRate)>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +79,7 @@ impl<E> InputQueue<E> {
 
     /// A queue that holds at most `limit` events.
     pub const fn with_limit(limit: usize) -> Self {
-        Self { waiting: VecDeque::new(), limit, timeline: TimelineId::FIRST }
+        Self { waiting: VecDeque::new(), limit, numbering: None }
     }
 
     /// Adds an event for the next tick.
@@ -129,8 +130,18 @@ impl<E> InputQueue<E> {
             // The source went back, so these times would only come round much later.
             self.waiting.iter_mut().for_each(|waiting| waiting.happened = None);
         }
-        if mem::replace(&mut self.timeline, map.timeline()) != map.timeline() {
-            self.waiting.iter_mut().for_each(|waiting| waiting.place = None);
+        let numbering = (clock.era(), clock.rate());
+        if let Some((era, rate)) = self.numbering.replace(numbering).filter(|old| *old != numbering)
+        {
+            // A place keeps its seconds at another rate, and means nothing after a jump.
+            let converted = |place: Moment| {
+                let (tick, fraction) =
+                    SimTime::new(place.tick(), rate).position_at(place.fraction(), clock.rate());
+                Moment::new(tick.min(map.horizon()), fraction)
+            };
+            for waiting in &mut self.waiting {
+                waiting.place = waiting.place.filter(|_| era == clock.era()).map(converted);
+            }
         }
         let mut earliest = Moment::from(clock.tick());
         for waiting in &mut self.waiting {

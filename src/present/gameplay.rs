@@ -42,7 +42,7 @@ impl GameTime {
         let billionths = self.billionths_at(at);
         let passed = self.whole_ticks(billionths);
         let fraction = (billionths % u128::from(BILLION)) as f64 / BILLION as f64;
-        PresentationInstant::behind(passed + Ticks::ONE, fraction, Tick::ZERO)
+        PresentationInstant::behind(passed + Ticks::ONE, fraction, Tick::ZERO, at.era())
     }
 
     fn billionths_at(&self, at: PresentationInstant) -> u128 {

@@ -2,6 +2,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::time::Duration;
 
+use super::Era;
 use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks, with_unit};
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
@@ -26,21 +27,28 @@ pub struct PresentationInstant {
     reached: SimTime,
     /// From 0 at the earlier state to 1 at `reached`. Always 1 at tick 0.
     alpha: f64,
+    era: Era,
 }
 
 impl PresentationInstant {
     /// The one definition of render time: `time − (1 − alpha)` ticks, and never before `origin`.
-    pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick) -> Self {
-        Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 } }
+    pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick, era: Era) -> Self {
+        Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 }, era }
     }
 
     /// The instant `fraction` of a tick after `time`.
-    pub(crate) fn after(time: SimTime, fraction: f64) -> Self {
+    pub(crate) fn after(time: SimTime, fraction: f64, era: Era) -> Self {
         if fraction > 0.0 && time.tick() < Tick::MAX {
-            Self { reached: time + Ticks::ONE, alpha: fraction }
+            Self { reached: time + Ticks::ONE, alpha: fraction, era }
         } else {
-            Self { reached: time, alpha: 1.0 }
+            Self { reached: time, alpha: 1.0, era }
         }
+    }
+
+    /// The era of the clock that it came from. It stays when the instant is delayed, dilated or
+    /// taken at another rate, and plays no part when instants are compared.
+    pub const fn era(self) -> Era {
+        self.era
     }
 
     /// Seconds since tick 0.
@@ -104,7 +112,7 @@ impl PresentationInstant {
     /// ```
     #[must_use]
     pub fn delayed(self, ticks: Ticks) -> Self {
-        Self::behind(self.reached - ticks, self.alpha, Tick::ZERO)
+        Self::behind(self.reached - ticks, self.alpha, Tick::ZERO, self.era)
     }
 
     /// The instant at which to sample what a slower system sets in
@@ -131,13 +139,14 @@ impl PresentationInstant {
         let own = self.reached.rate();
         if rate > own {
             let (passed, fraction) = self.position(rate);
-            return Self { reached: SimTime::new(passed + Ticks::ONE, rate), alpha: fraction };
+            let reached = SimTime::new(passed + Ticks::ONE, rate);
+            return Self { reached, alpha: fraction, ..self };
         }
         // The latest state of the slower system, the step that made it, and the one that makes the next.
         let reached = SimTime::new(self.reached.tick_at(rate), rate);
         let (start, end) = ((reached - Ticks::ONE).last_tick_at(own), reached.last_tick_at(own));
         let passed = start.until(self.reached.tick()).get() as f64 - 1.0 + self.alpha;
-        Self::behind(reached, passed / start.until(end).get() as f64, Tick::ZERO)
+        Self::behind(reached, passed / start.until(end).get() as f64, Tick::ZERO, self.era)
     }
 
     /// Where a pulse that repeats every `period` is: from 0 to below 1, as an `f32` too.

@@ -13,6 +13,7 @@
 //! | sounds and sparks | [`Cues`] and a [`CueReader`] |
 //! | snapshots, or the past | [`History`] |
 //! | a follow camera | [`Damped`] |
+//! | a cut after a load or a seek | [`Era`] |
 //!
 //! ```
 //! use std::time::Duration;
@@ -29,6 +30,7 @@ mod angle;
 mod cue_reader;
 mod cues;
 mod damped;
+mod era;
 mod gameplay;
 #[cfg(any(feature = "glam", feature = "glam033"))]
 mod glam;
@@ -43,6 +45,7 @@ pub use angle::Angle;
 pub use cue_reader::CueReader;
 pub use cues::Cues;
 pub use damped::Damped;
+pub use era::Era;
 pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;

@@ -28,7 +28,12 @@ pub struct GameClock {
 impl GameClock {
     /// A clock at tick 0.
     pub const fn new(rate: TickRate) -> Self {
-        Self::at(SimTime::new(Tick::ZERO, rate), 0)
+        Self::starting_at(SimTime::new(Tick::ZERO, rate))
+    }
+
+    /// A clock at `now`, to [run](Self::run_until) a copy of a world that is at that time.
+    pub const fn starting_at(now: SimTime) -> Self {
+        Self::at(now, 0)
     }
 
     pub(crate) const fn at(now: SimTime, stamps_taken: u64) -> Self {

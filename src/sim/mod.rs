@@ -5,11 +5,13 @@ pub(crate) mod format;
 mod game_clock;
 mod input;
 mod parts;
+mod run;
 mod step;
 mod stepper;
 
 pub use game_clock::GameClock;
 pub use input::{Input, InputHandler};
+pub(crate) use run::Run;
 pub use step::Step;
 pub(crate) use stepper::offer_coast;
 pub use stepper::{FixedStepper, StepFn, step_fn};

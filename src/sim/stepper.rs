@@ -41,8 +41,9 @@ pub trait FixedStepper {
     /// frame timing decides the splits. So compute from a stored epoch, never accumulate floats,
     /// and stop at `from.tick().until(due)` for whatever is due next.
     ///
-    /// A step follows every coast. A world that can be [unready](Self::is_ready) stops early
-    /// enough for that step to run. The clock panics if a coast claims more than `limit`.
+    /// A step follows every coast, unless the world is not [ready](Self::is_ready) for it. The
+    /// clock then waits at that tick. It does not ask about the ticks within a coast, so stop at
+    /// the first that is not ready. The clock panics if a coast claims more than `limit`.
     ///
     /// A part of a larger world must also implement [`coast_limit`](Self::coast_limit).
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {

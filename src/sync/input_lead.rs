@@ -4,9 +4,10 @@ use super::LinkStatus;
 use super::correction::MOST_SLEW;
 use super::delays::{Delays, Harm, duration};
 use super::server_time::ServerTime;
-use crate::clock::{SimulationClock, TimelineId};
+use crate::clock::SimulationClock;
+use crate::present::Era;
 use crate::source::TimeSource;
-use crate::time::{Moment, Slew, Ticks, TimeScale};
+use crate::time::{Moment, Slew, TickRate, Ticks, TimeScale};
 
 /// The seconds over which slew corrects a small error.
 const CORRECTION: f64 = 0.1;
@@ -61,7 +62,8 @@ pub struct InputLead {
 /// The clock as it was last steered. Seconds are the client's.
 #[derive(Clone, Copy, Debug)]
 struct Client {
-    timeline: TimelineId,
+    /// What its tick numbers mean.
+    numbering: (Era, TickRate),
     time: ServerTime,
     since: f64,
     now: f64,
@@ -167,8 +169,8 @@ impl InputLead {
     }
 
     fn follow<S: TimeSource>(&mut self, clock: &SimulationClock<S>, now: f64) -> Client {
-        let timeline = clock.tick_map().timeline();
-        match self.client.filter(|client| client.timeline == timeline) {
+        let numbering = (clock.era(), clock.rate());
+        match self.client.filter(|client| client.numbering == numbering) {
             Some(last) => {
                 let frame = (now - last.now).clamp(1e-4, 1.0).min(2.0 * last.frame);
                 Client { now, frame: last.frame + (frame - last.frame) / 16.0, ..last }
@@ -176,7 +178,7 @@ impl InputLead {
             None => {
                 self.delays.forget_floor();
                 Client {
-                    timeline,
+                    numbering,
                     time: ServerTime::new(clock.tick(), clock.rate(), self.scale),
                     since: now,
                     now,

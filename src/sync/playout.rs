@@ -1,18 +1,16 @@
 use core::time::Duration;
 
 use super::LinkStatus;
-use super::correction::slewed;
+use super::correction::{LEFT_BY_A_JUMP, slewed};
 use super::delays::{Delays, Harm};
 use super::server_time::ServerTime;
-use crate::present::PresentationInstant;
+use crate::present::{Era, PresentationInstant};
 use crate::time::{Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// The seconds over which a small error is corrected.
 const CORRECTION: f64 = 0.3;
 /// Catching up more seconds than this would take too long, so the picture jumps.
 const FAR_BEHIND: f64 = 0.5;
-/// A jump leaves this much to catch up, since one long delay is often followed by another.
-pub(super) const LEFT_BY_A_JUMP: f64 = 0.3;
 /// A snapshot this many seconds from where the others are is not believed by itself.
 const FAR_OFF: f64 = 0.5;
 /// How many such, in order, show that the server's time has really jumped.
@@ -27,7 +25,7 @@ const WITNESSES: u8 = 3;
 ///
 /// The instant never passes the newest snapshot unless you [allow that](Self::set_extrapolation).
 /// It corrects by running up to 10% fast or slow, and jumps only when 0.5 s behind. It goes back
-/// only when the server has restarted. Its memory is fixed, and it never allocates.
+/// only when the server has restarted, and then has a new [`Era`]. Its memory is fixed, and it never allocates.
 ///
 /// ```
 /// use std::time::Duration;
@@ -53,6 +51,8 @@ pub struct Playout {
     extrapolation: Ticks,
     delays: Delays,
     stream: Option<Stream>,
+    /// `None` before the first snapshot.
+    era: Option<Era>,
 }
 
 /// A run of snapshots that belong together. Seconds are the client's.
@@ -78,6 +78,7 @@ impl Playout {
             extrapolation: Ticks::ZERO,
             delays: Delays::new(Harm::Hold),
             stream: None,
+            era: None,
         }
     }
 
@@ -133,6 +134,7 @@ impl Playout {
         Some(PresentationInstant::after(
             SimTime::new(stream.shown.tick(), self.rate),
             stream.shown.fraction(),
+            self.era?,
         ))
     }
 
@@ -184,6 +186,11 @@ impl Playout {
 
     fn begin(&mut self, newest: Tick, newest_received: f64, shown: Moment) {
         self.delays.forget_floor();
+        self.era = Some(match self.era {
+            Some(era) if self.moment().is_some_and(|before| before <= shown) => era,
+            Some(era) => era.next(SimTime::new(newest, self.rate)),
+            None => Era::first(SimTime::new(Tick::ZERO, self.rate)),
+        });
         self.stream = Some(Stream {
             time: ServerTime::new(newest, self.rate, self.scale),
             newest,

@@ -4,7 +4,7 @@ use core::num::NonZeroU64;
 
 use super::SimTime;
 
-/// An id that never repeats within one timeline, and sorts in the order it was made.
+/// An id that never repeats within one run of a game, and sorts in the order it was made.
 ///
 /// It is a tick and a sequence number within that tick, so a replay makes the same ids. In JSON
 /// and TOML it is text, so it can be a map's key.

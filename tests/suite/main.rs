@@ -46,6 +46,7 @@ mod clock {
     mod accounts;
     mod driver;
     mod edges;
+    mod jumps;
     mod model;
     mod owed;
     mod plan;

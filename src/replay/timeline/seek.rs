@@ -7,7 +7,7 @@ use core::time::Duration;
 
 use super::Timeline;
 use crate::Error;
-use crate::clock::{SimulationClock, run_towards};
+use crate::clock::SimulationClock;
 use crate::replay::continues;
 use crate::replay::fed::Fed;
 use crate::replay::recording::{Checkpoint, Recording};
@@ -106,8 +106,8 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         if self.seek.1 != target || self.now.tick() != now {
             self.seek = (self.now.tick(), target);
         }
-        run_towards(self, &mut game, target, most_steps);
-        clock.start_timeline(game);
+        game.run_towards(target, most_steps, self);
+        clock.jump_to(game);
 
         let now = self.now.tick();
         let progress = SeekProgress { done: self.seek.0.until(now), left: now.until(target) };
@@ -137,7 +137,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         let index_of = |tick| self.inputs.partition_point(|input| input.tick() < tick);
         let play_to = |world: &mut W, clock: &mut GameClock, tick| {
             let inputs = &self.inputs[index_of(clock.now().tick())..];
-            run_towards(&mut Fed(world, inputs), clock, tick, Ticks::MAX);
+            clock.run_until(tick, &mut Fed(world, inputs));
             let reached = clock.now().tick();
             if reached < tick { Err(Error::WorldNotReady { tick: reached }) } else { Ok(()) }
         };

@@ -69,6 +69,53 @@ fn an_unready_world_ends_the_frame() {
     assert_eq!(clock.status().dropped_ticks.get(), 8);
 }
 
+/// Coasts up to a tick for which it is not ready, and must never be stepped there.
+struct Gate(Tick);
+
+impl FixedStepper for Gate {
+    fn step(&mut self, step: &mut Step) {
+        assert!(self.is_ready(step.tick()));
+        step.halt();
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        limit.min(self.coast_limit(from))
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        from.tick().until(self.0)
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        tick < self.0
+    }
+}
+
+#[test]
+fn a_coast_can_end_at_a_tick_that_is_not_ready() {
+    let (mut clock, mut gate) = (warped(60, 1e4), Gate(Tick::new(1000)));
+    assert_eq!(counts(clock.advance_by(ms(10), &mut gate)), [0, 1000, 5000]);
+    clock.set_time_scale(TimeScale::REAL_TIME);
+    for _ in 0..9 {
+        assert_eq!((clock.time(), clock.render_time()), (at(1000), instant(1000, 0.0)));
+        clock.advance_by(ms(7), &mut gate);
+    }
+    gate.0 = Tick::new(2000);
+    assert_eq!(counts(clock.run_ticks(Ticks::new(1500), &mut (&mut gate,))), [0, 1000, 500]);
+    assert_eq!(clock.render_time(), instant(2000, 0.0));
+}
+
+#[test]
+fn run_until_coasts_goes_through_halts_and_stops_where_the_world_is_not_ready() {
+    let mut clock = GameClock::starting_at(at(5));
+    clock.run_until(Tick::new(20), &mut halting_at(9));
+    assert_eq!(clock.now(), at(20));
+    clock.run_until(Tick::new(3), &mut Stepping);
+    assert_eq!(clock.now(), at(20));
+    clock.run_until(Tick::MAX, &mut Gate(Tick::new(1 << 60)));
+    assert_eq!(clock.now(), at(1 << 60));
+}
+
 #[test]
 fn a_paused_clock_runs_only_the_ticks_it_is_told_to() {
     let mut clock = clock(60);

@@ -70,7 +70,7 @@ fn reads_have_no_side_effects() {
 }
 
 #[test]
-fn restore_starts_a_clean_timeline() {
+fn restore_starts_a_clean_era() {
     let mut clock = clock(60);
     clock.restore(Tick::new(65_535));
     clock.run_ticks(Ticks::new(2), &mut Stepping);

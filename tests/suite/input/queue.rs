@@ -272,7 +272,7 @@ fn an_event_from_a_discarded_pause_comes_after_the_ticks_that_are_owed() {
 }
 
 #[test]
-fn an_events_tick_does_not_outlive_its_timeline() {
+fn an_events_tick_does_not_outlive_its_era() {
     let mut rig = Rig::new(clock(50), &[]);
     rig.clock.restore(Tick::new(500));
     rig.queue.push(0).unwrap();

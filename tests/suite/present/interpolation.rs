@@ -93,7 +93,7 @@ fn glam_vectors_slide_and_quaternions_turn_the_short_way() {
 }
 
 #[test]
-fn a_teleport_forgets_the_move_of_an_earlier_timeline() {
+fn a_teleport_forgets_the_move_of_an_earlier_era() {
     let mut x = Interpolated::new(0.0);
     x.set(at(2), 10.0);
     assert_eq!(x.sample(instant(2, 0.5)), 5.0);

@@ -14,7 +14,7 @@ fn alpha_stays_below_one_as_f32() {
 }
 
 #[test]
-fn it_is_never_before_the_start_of_the_timeline() {
+fn it_is_never_before_the_start_of_the_era() {
     let mut clock =
         ClockBuilder::new(hz(10)).start_tick(Tick::new(20)).build(ManualSource::new()).unwrap();
     let mut shown_after = |millis| {

@@ -1,4 +1,4 @@
-//! Moving the tick: a new game, a load, a rollback, another rate.
+//! Jumps and other moves of the tick: a new game, a load, a rollback, another rate.
 
 use super::accumulator::Accumulator;
 use super::ledger::Ledger;
@@ -10,19 +10,7 @@ use crate::sim::GameClock;
 use crate::source::TimeSource;
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
-/// Changes whenever tick numbers take on a new meaning.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TimelineId(u32);
-
-impl TimelineId {
-    pub const FIRST: Self = Self(0);
-
-    pub(super) fn next(self) -> Self {
-        Self(self.0.wrapping_add(1))
-    }
-}
-
-/// # The timeline
+/// # Moving the tick
 impl<S: TimeSource> SimulationClock<S> {
     /// A new id for something made between ticks. In a step, ask the [`Step`](crate::Step).
     ///
@@ -37,12 +25,12 @@ impl<S: TimeSource> SimulationClock<S> {
         self.restore(Tick::ZERO);
     }
 
-    /// Starts a new timeline at `tick`.
+    /// Jumps to `tick`, and starts a new [era](Self::era) there.
     ///
     /// It discards the wall time since the last frame, the accumulator, the owed and dropped
     /// ticks, any open plan and any [`pause_at`](Self::pause_at). Pause, scale and slew stay.
     pub fn restore(&mut self, tick: Tick) {
-        self.start_timeline(self.game_clock_at(tick));
+        self.jump_to(self.game_clock_at(tick));
     }
 
     /// What [`load`](Self::load) needs in order to play on from here.
@@ -55,12 +43,16 @@ impl<S: TimeSource> SimulationClock<S> {
     /// # Errors
     /// If the save has another tick rate.
     pub fn load(&mut self, save: &ClockSave) -> Result<(), Error> {
-        self.start_timeline(save.game_clock(self.rate())?);
+        self.jump_to(save.game_clock(self.rate())?);
         Ok(())
     }
 
-    /// Moves to `tick` for a rollback, and keeps wall time, the accumulator, what is owed and any
-    /// open plan.
+    /// Moves to `tick` for a rollback, and keeps the era, wall time, the accumulator, what is owed
+    /// and any open plan.
+    ///
+    /// It is for a library such as GGRS, which asks for each tick in turn. To repeat ticks yourself,
+    /// prefer [`GameClock::run_until`]: it leaves this clock alone, so a pause, a halt or queued
+    /// input cannot disturb it.
     ///
     /// The tick's stamps start again from the first, as a replay of that tick needs. So a game
     /// that rolls back takes its stamps in steps only.
@@ -115,13 +107,12 @@ impl<S: TimeSource> SimulationClock<S> {
         self.settings.pause_at.change_rate(change);
         self.ledger.change_rate(change);
         self.limits = Limits::new(self.limits.chosen, rate);
-        self.timeline = self.timeline.next();
 
         let before = self.time() - Ticks::ONE;
         // A billionth more, so that rounding never takes the picture back.
-        self.accumulator =
-            Accumulator::holding(rate, shown.secs_since(before) / rate.tick_secs_f64() + 1e-9);
-        self.viewpoint = Viewpoint::new(before.tick());
+        let alpha = shown.secs_since(before) / rate.tick_secs_f64() + 1e-9;
+        self.accumulator = Accumulator::holding(rate, alpha);
+        self.viewpoint = Viewpoint::new(self.era(), before.tick());
         if showed_latest {
             self.show_latest();
         }
@@ -133,18 +124,17 @@ impl<S: TimeSource> SimulationClock<S> {
     }
 
     fn game_clock_at(&self, tick: Tick) -> GameClock {
-        GameClock::at(SimTime::new(tick, self.rate()), 0)
+        GameClock::starting_at(SimTime::new(tick, self.rate()))
     }
 
-    pub(crate) fn start_timeline(&mut self, game: GameClock) {
+    pub(crate) fn jump_to(&mut self, game: GameClock) {
         self.settings.pause_at = None;
-        self.timeline = self.timeline.next();
         self.open = None;
         self.discard_wall_time();
         self.conditioner.empty();
         self.accumulator = Accumulator::new(game.now().rate());
         self.ledger = Ledger::new(self.time_scale());
-        self.viewpoint = Viewpoint::new(game.now().tick());
+        self.viewpoint = Viewpoint::new(self.era().next(game.now()), game.now().tick());
         self.game = game;
     }
 }
