@@ -1,15 +1,17 @@
 //! Entities that have a [`Lifetime`].
 
+use alloc::vec;
+
 use ::hecs::{Entity, World};
 
-use super::order::by_entity;
 use crate::gameplay::Lifetime;
 use crate::sim::Step;
 use crate::time::{SimTime, Ticks};
 
 /// A system that despawns each entity whose [`Lifetime`] is over and can no longer be seen.
 ///
-/// It goes in order of [`Entity`], so later spawns get the same ids in every run.
+/// It goes in order of [`Entity`], so later spawns get the same ids in every run. It allocates
+/// only in a tick in which over 1,024 go at once.
 ///
 /// ```
 /// use tickwarp::hecs::{HecsStepper, despawn_ended};
@@ -27,10 +29,25 @@ use crate::time::{SimTime, Ticks};
 /// assert!(!stepper.world().contains(shot));
 /// ```
 pub fn despawn_ended<R>(world: &mut World, _: &mut R, step: &mut Step) {
+    const ON_THE_STACK: usize = 1024;
+    match ended(world, step.now()).count() {
+        0 => {}
+        count @ ..=ON_THE_STACK => {
+            despawn_in_order(world, step.now(), &mut [Entity::DANGLING; ON_THE_STACK][..count]);
+        }
+        count => despawn_in_order(world, step.now(), &mut vec![Entity::DANGLING; count]),
+    }
+}
+
+fn ended(world: &mut World, now: SimTime) -> impl Iterator<Item = Entity> {
     let lives = world.query_mut::<(Entity, &Lifetime)>().into_iter();
-    let ended =
-        lives.filter_map(|(entity, life)| life.is_removable(step.now()).then_some((entity, ())));
-    for (entity, ()) in by_entity(ended) {
+    lives.filter_map(move |(entity, life)| life.is_removable(now).then_some(entity))
+}
+
+fn despawn_in_order(world: &mut World, now: SimTime, list: &mut [Entity]) {
+    list.iter_mut().zip(ended(world, now)).for_each(|(place, entity)| *place = entity);
+    list.sort_unstable();
+    for &mut entity in list {
         world.despawn(entity).expect("it was just found");
     }
 }

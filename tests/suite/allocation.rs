@@ -141,3 +141,18 @@ fn following_a_server_allocates_nothing() {
     let allocations = allocation_counter::measure(|| _ = (watching.play(20), sending.play(20)));
     assert_eq!(allocations.count_total, 0);
 }
+
+#[cfg(feature = "hecs")]
+#[rstest]
+fn despawning_allocates_only_for_a_crowd(#[values(1, 1024, 1025)] count: u32) {
+    let (mut world, mut clock) = (::hecs::World::new(), GameClock::new(hz(60)));
+    let mut ended = gameplay::Lifetime::existing();
+    ended.end(clock.now());
+    clock.advance_sim_step();
+    let allocations = [(); 3].map(|()| {
+        (0..count).for_each(|_| _ = world.spawn((ended,)));
+        let mut system = step_fn(|step| tickwarp::hecs::despawn_ended(&mut world, &mut (), step));
+        allocation_counter::measure(|| clock.step(&mut system)).count_total
+    });
+    assert_eq!((world.len(), allocations[2]), (0, u64::from(count > 1024)));
+}
