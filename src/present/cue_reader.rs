@@ -2,7 +2,8 @@ use alloc::collections::VecDeque;
 use core::iter;
 
 use super::cues::Cue;
-use super::{Cues, PresentationInstant};
+use super::undone::Undone;
+use super::{Cues, Era, PresentationInstant};
 use crate::time::Ticks;
 
 /// Gives each cue of one [`Cues`] once, in order, in the first frame that reaches it.
@@ -11,8 +12,11 @@ use crate::time::Ticks;
 ///
 /// After a rollback, a cue that it has already given is not given again, and one that the
 /// correction added is given late. Two cues are the same if their values are equal and they are in
-/// the same tick, or within [a tolerance](Self::with_tolerance). After a reset, a load or a seek,
-/// call [`restart`](Self::restart).
+/// the same tick, or within [a tolerance](Self::with_tolerance). Among more than 4,096 such
+/// candidates, a cue is only known again if it has kept about its place in their order.
+///
+/// In a new [`Era`], as after a load or a seek, it starts again by itself. It passes over the cues up
+/// to the era's start and none after, so a new game keeps its first sounds.
 ///
 /// It holds at most twice as many cues as the `Cues` may. A read costs time only for the cues that
 /// are new, or that a rollback raised again.
@@ -32,8 +36,8 @@ pub struct CueReader<E> {
     position: u64,
     /// The cues just before that position, as they were when they were passed.
     passed: VecDeque<Cue<E>>,
-    /// Passed cues that a rollback took away, and may bring back. In order of time.
-    undone: VecDeque<Cue<E>>,
+    undone: Undone<E>,
+    era: Option<Era>,
     tolerance: Ticks,
     missed: u64,
 }
@@ -46,11 +50,13 @@ impl<E> CueReader<E> {
 
     /// A reader that also knows a cue again when a rollback has moved it by up to `tolerance`.
     pub const fn with_tolerance(tolerance: Ticks) -> Self {
-        Self { position: 0, passed: VecDeque::new(), undone: VecDeque::new(), tolerance, missed: 0 }
+        let passed = VecDeque::new();
+        let undone = Undone::new();
+        Self { position: 0, passed, undone, era: None, tolerance, missed: 0 }
     }
 
     /// How many cues it never gave, because they were past the limits of the `Cues` before a frame
-    /// reached them. That happens under warp.
+    /// reached them. That happens under warp. The count starts again with the reader.
     pub const fn missed(&self) -> u64 {
         self.missed
     }
@@ -66,33 +72,45 @@ impl<E: Clone + PartialEq> CueReader<E> {
     ) -> impl Iterator<Item = E> + 'a {
         let max_age = cues.limits.max_age.as_secs_f64();
         let is_stale = move |cue: &Cue<E>| at.secs_since(cue.time) > max_age;
+        if self.era != Some(at.era()) {
+            let start = at.era().start();
+            self.start_again(cues, at.era(), |cue| cue.time.secs_since(start) <= 0.0);
+            // What an earlier era forgot was not for this one to give.
+            self.missed = if at.era().follows_a_past() { 0 } else { cues.forgotten };
+        }
         self.missed += cues.forgotten.saturating_sub(self.position);
         self.go_back_to_what_is_unchanged(cues);
         self.forget_with(cues);
-        while self.undone.front().is_some_and(is_stale) {
-            self.undone.pop_front();
-        }
+        self.undone.forget_while(is_stale);
 
         iter::from_fn(move || {
             loop {
                 let cue = cues.at_position(self.position).filter(|cue| at.has_reached(cue.time))?;
                 self.position += 1;
                 self.passed.push_back(cue.clone());
-                match self.take_undone(cue) {
-                    Some(_) => {}
-                    None if is_stale(cue) => self.missed += 1,
-                    None => return Some(cue.value.clone()),
+                match self.undone.take(cue, self.tolerance) {
+                    true => {}
+                    false if is_stale(cue) => self.missed += 1,
+                    false => return Some(cue.value.clone()),
                 }
             }
         })
     }
 
-    /// Starts again for a new timeline: it forgets what it gave, and passes over the cues that the
-    /// picture has reached by `at`.
+    /// Forgets what it gave, and passes over the cues that the picture has reached by `at`.
+    ///
+    /// A new era needs no such call. Replacing the clock does, since a new clock's era may equal the
+    /// old one's.
     pub fn restart(&mut self, cues: &Cues<E>, at: PresentationInstant) {
-        *self = Self::with_tolerance(self.tolerance);
-        self.read(cues, at).for_each(drop);
-        self.missed = 0;
+        self.start_again(cues, at.era(), |cue| at.has_reached(cue.time));
+    }
+
+    fn start_again(&mut self, cues: &Cues<E>, era: Era, is_past: impl Fn(&Cue<E>) -> bool) {
+        self.undone.clear();
+        self.passed.clear();
+        self.passed.extend(cues.kept.iter().take_while(|cue| is_past(cue)).cloned());
+        self.position = cues.forgotten + self.passed.len() as u64;
+        (self.era, self.missed) = (Some(era), 0);
     }
 
     fn forget_with(&mut self, cues: &Cues<E>) {
@@ -109,26 +127,14 @@ impl<E: Clone + PartialEq> CueReader<E> {
             })
             .count();
         self.position -= changed as u64;
-        for cue in self.passed.drain(self.passed.len() - changed..) {
-            if self.undone.len() >= cues.limits.max_count as usize {
-                self.undone.pop_front();
-            }
-            self.undone.insert(self.undone.partition_point(|other| other.time <= cue.time), cue);
+        if changed > 0 {
+            let undone = self.passed.drain(self.passed.len() - changed..);
+            self.undone.add(undone, cues.limits.max_count as usize);
         }
         if self.position > cues.forgotten + cues.kept.len() as u64 {
             // These are other cues altogether, as after a load.
             self.position = cues.forgotten;
         }
-    }
-
-    fn take_undone(&mut self, cue: &Cue<E>) -> Option<Cue<E>> {
-        let first = self.undone.partition_point(|undone| undone.time < cue.time - self.tolerance);
-        let mut near = self
-            .undone
-            .range(first..)
-            .take_while(|undone| undone.time <= cue.time + self.tolerance);
-        let offset = near.position(|undone| undone.value == cue.value)?;
-        self.undone.remove(first + offset)
     }
 }
 

@@ -54,10 +54,12 @@ pub(super) struct Cue<E> {
 
 /// Tells a cue and its clones from any other, so that a reader sees at a glance where a rollback
 /// began. No state can depend on it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Identity(usize);
 
 impl Identity {
+    pub const NONE: Self = Self(usize::MAX);
+
     fn new() -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         #[cfg(target_has_atomic = "ptr")]

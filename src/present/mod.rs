@@ -40,6 +40,7 @@ mod interpolate;
 mod interpolated;
 mod linear;
 mod presentation;
+mod undone;
 
 pub use angle::Angle;
 pub use cue_reader::CueReader;

@@ -62,6 +62,39 @@ fn a_restart_passes_over_the_past_and_forgets_what_was_given() {
     assert_eq!((heard(&mut reader, &cues, 9), reader.missed()), (vec!["new"], 0));
 }
 
+#[rstest]
+fn a_new_era_passes_over_the_cues_up_to_its_start_and_none_after(
+    #[values(false, true)] has_read: bool,
+    #[values(0, 2)] delay: u64,
+) {
+    let raised = [(0, "forgotten"), (1, "old"), (3, "last"), (4, "first"), (5, "new")];
+    let cues = continued(&Cues::with_limits(ms(9000), 4), &raised);
+    let (mut clock, mut reader) = (clock(60), CueReader::new());
+    if has_read {
+        heard(&mut reader, &cues, 9);
+    }
+    for _ in 0..2 {
+        clock.restore(Tick::new(4));
+        let mut given = Vec::new();
+        for _ in 0..2 {
+            clock.run_ticks(Ticks::new(3), &mut Stepping);
+            given.extend(reader.read(&cues, clock.render_time().delayed(Ticks::new(delay))));
+        }
+        assert_eq!((given, reader.missed()), (vec!["first", "new"], 0));
+    }
+}
+
+#[test]
+fn a_new_game_keeps_its_first_sounds_though_the_last_game_had_the_same() {
+    let (mut clock, mut reader) = (clock(60), CueReader::new());
+    for _ in 0..3 {
+        let mut cues = Cues::new();
+        clock.run_ticks(Ticks::new(4), &mut step_fn(|step| cues.raise(step.now(), "step")));
+        assert_eq!(reader.read(&cues, clock.render_time()).count(), 3);
+        clock.reset();
+    }
+}
+
 #[test]
 fn cues_past_a_limit_are_counted_as_missed() {
     let raised = [(0, "a"), (1, "b"), (58, "c"), (59, "d")];
@@ -100,23 +133,43 @@ fn cues_are_no_part_of_the_state() {
     assert_eq!(serde_json::json!(quiet), serde_json::json!(loud));
 }
 
+/// A cue that counts how often it is compared.
+#[derive(Clone)]
+struct Counted<'a>(&'a Cell<u32>, u32);
+
+impl PartialEq for Counted<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.set(self.0.get() + 1);
+        self.1 == other.1
+    }
+}
+
+#[rstest]
+#[case::all_changed(|index, count| count + index, 1.0)]
+#[case::none_changed(|index, _| index, 0.0)]
+#[case::first_half_changed(|index, count| if index < count / 2 { count + index } else { index }, 0.5)]
+#[case::reversed(|index, count| count - 1 - index, 0.0)]
+fn a_rollback_of_a_crowded_tick_takes_a_bounded_search_for_each_cue(
+    #[case] corrected: fn(u32, u32) -> u32,
+    #[case] share_new: f64,
+) {
+    let (count, comparisons, mut reader) = (10_000, Cell::new(0), CueReader::new());
+    let mut read = |value: fn(u32, u32) -> u32| {
+        let mut cues = Cues::with_limits(ms(1000), count);
+        (0..count).for_each(|index| cues.raise(at(0), Counted(&comparisons, value(index, count))));
+        reader.read(&cues, instant(1, 0.0)).count() as f64 / f64::from(count)
+    };
+    assert_eq!([read(|index, _| index), read(corrected)], [1.0, share_new]);
+    assert!(comparisons.get() <= 5000 * count);
+}
+
 #[test]
 fn a_read_does_not_look_at_the_cues_that_it_gave_before() {
-    #[derive(Clone)]
-    struct Counted<'a>(&'a Cell<u32>);
-
-    impl PartialEq for Counted<'_> {
-        fn eq(&self, _: &Self) -> bool {
-            self.0.set(self.0.get() + 1);
-            true
-        }
-    }
-
     let (comparisons, mut cues, mut reader) = (Cell::new(0), Cues::new(), CueReader::new());
     for tick in 0..500 {
         let mut predicted = cues.clone();
-        predicted.raise(at(tick), Counted(&comparisons));
-        cues.raise(at(tick), Counted(&comparisons));
+        predicted.raise(at(tick), Counted(&comparisons, 0));
+        cues.raise(at(tick), Counted(&comparisons, 0));
         let given =
             [&predicted, &cues].map(|cues| reader.read(cues, instant(tick + 1, 0.0)).count());
         assert_eq!(given, [1, 0]);

@@ -289,7 +289,6 @@ fn the_picture_shows_the_tick_and_no_skipped_cue(
     clock.run_ticks(Ticks::new(600), &mut timeline);
     for tick in [130, 400, 240, 0, 600] {
         timeline.seek(&mut clock, Tick::new(tick)).unwrap();
-        ear.restart(&timeline.world().footsteps, clock.render_time());
         assert_eq!(timeline.world().x.sample(clock.render_time()), tick as f64);
 
         frame(&mut clock, ms(35), &mut timeline);
