@@ -2,6 +2,8 @@
 
 mod display;
 mod moment;
+#[cfg(feature = "serde")]
+mod origin;
 mod rate;
 mod rate_change;
 #[cfg(feature = "serde")]

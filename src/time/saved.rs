@@ -4,7 +4,6 @@
 //! itself human-readable whatever format filled it. So each reader of text takes the binary form
 //! too.
 
-use core::any::type_name;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -12,6 +11,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::origin::Origin;
 use super::{BILLION, SimTime, Slew, Tick, TickRate, TimeScale, UniqueStamp};
 use crate::Error;
 
@@ -35,7 +35,7 @@ pub(crate) trait TextOrParts: Sized {
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if !deserializer.is_human_readable() {
             Self::from_parts(Deserialize::deserialize(deserializer)?)
-        } else if Self::MAY_BE_A_NUMBER || is_from_binary::<D::Error>() {
+        } else if Self::MAY_BE_A_NUMBER || Origin::of::<D::Error>().has_a_binary_name() {
             deserializer.deserialize_any(EitherForm(PhantomData))
         } else {
             // Some text formats, such as XML, must be told what to expect.
@@ -162,27 +162,19 @@ impl Serialize for TimeScale {
 impl<'de> Deserialize<'de> for TimeScale {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            deserializer.deserialize_f64(Scale { in_billionths: is_from_binary::<D::Error>() })
+            deserializer.deserialize_f64(Scale(Origin::of::<D::Error>()))
         } else {
-            deserializer.deserialize_u64(Scale { in_billionths: true })
+            deserializer.deserialize_u64(Scale(Origin::Binary))
         }
     }
 }
 
-/// Whether `E` is the error of a binary format that describes itself, and so can fill a buffer.
-///
 /// The integer 2 is 2× when a person typed it, and two billionths in binary. Neither form can
-/// change, because users' digests are hashes of the binary one. The error type is all that a
-/// buffer keeps of its format.
-fn is_from_binary<E>() -> bool {
-    let crates = ["rmp", "msgpack", "messagepack", "cbor", "ciborium"];
-    crates.iter().any(|name| type_name::<E>().contains(name))
-}
+/// change, because users' digests are hashes of the binary one.
+struct Scale(Origin);
 
-struct Scale {
-    /// What an integer counts.
-    in_billionths: bool,
-}
+/// Where the format is in doubt, a larger integer is more likely billionths than a typed scale.
+const MOST_LIKELY_TYPED: u64 = 1_000_000;
 
 impl Visitor<'_> for Scale {
     type Value = TimeScale;
@@ -192,11 +184,20 @@ impl Visitor<'_> for Scale {
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<TimeScale, E> {
-        if !self.in_billionths {
-            return self.visit_f64(number as f64);
+        match self.0 {
+            Origin::Binary if number > TimeScale::MAX.billionths => {
+                Err(E::custom(Error::ScaleTooLarge))
+            }
+            Origin::Binary => Ok(TimeScale { billionths: number }),
+            Origin::Erased | Origin::PerhapsBinary if number > MOST_LIKELY_TYPED => {
+                Err(E::custom(format_args!(
+                    "the time scale {number} is ambiguous, because the format is erased or unknown: \
+                     it is {number}× in text, and as many billionths in binary. In text, write \
+                     {number}.0; in binary, keep it out of flattened, tagged and untagged types"
+                )))
+            }
+            _ => self.visit_f64(number as f64),
         }
-        let scale = TimeScale { billionths: number };
-        (scale <= TimeScale::MAX).then_some(scale).ok_or_else(|| E::custom(Error::ScaleTooLarge))
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<TimeScale, E> {

@@ -130,6 +130,44 @@ fn a_typed_whole_scale_means_itself_inside_a_buffered_type() {
 }
 
 #[test]
+fn where_the_format_is_erased_a_large_integer_is_refused_with_the_cause() {
+    use erased_serde::{Deserializer, deserialize};
+
+    let from_json = |json: &str| {
+        let mut json = serde_json::Deserializer::from_str(json);
+        deserialize::<TimeScale>(&mut <dyn Deserializer>::erase(&mut json)).ok()
+    };
+    let read = ["2", "1000000", "1000001", "1000000000.0"].map(from_json);
+    assert_eq!(read, [Some(scale(2.0)), Some(scale(1e6)), None, Some(scale(1e9))]);
+
+    fn from_message_pack<T: Serialize + DeserializeOwned>(value: T) -> erased_serde::Result<T> {
+        let bytes = rmp_serde::to_vec_named(&value).unwrap();
+        deserialize(&mut <dyn Deserializer>::erase(&mut rmp_serde::Deserializer::new(&bytes[..])))
+    }
+    assert_eq!(from_message_pack(scale(1.0)).unwrap(), scale(1.0));
+    let error = from_message_pack(Tagged::Only { value: scale(1.0) }).unwrap_err();
+    assert!(error.to_string().contains("ambiguous, because the format is erased"), "{error}");
+}
+
+#[test]
+fn only_a_crates_whole_name_makes_a_format_binary() {
+    mod rmp_serde {
+        #[derive(Debug, thiserror::Error)]
+        #[error("{0}")]
+        pub struct Cbor(String);
+
+        impl serde::de::Error for Cbor {
+            fn custom<T: std::fmt::Display>(message: T) -> Self {
+                Self(message.to_string())
+            }
+        }
+    }
+
+    let two = serde::de::value::U64Deserializer::<rmp_serde::Cbor>::new(2);
+    assert_eq!(TimeScale::deserialize(two).unwrap(), scale(2.0));
+}
+
+#[test]
 fn whole_rates_and_ids_as_keys_survive_too() {
     survives_every_format(&hz(60));
     let id = Scheduler::new().schedule_at(Tick::new(90), ());
