@@ -1,4 +1,6 @@
-use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks};
+use core::ops::Range;
+
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, saturating_u64};
 
 /// Something that is due at a steady rate, which need not be a whole number of ticks.
 ///
@@ -49,10 +51,7 @@ impl Cadence {
             return 0;
         }
         let passed = SimTime::new(Tick::ZERO + now.since(self.start.tick()), self.start.rate());
-        let firings =
-            passed.last_tick_at(self.rate).get().saturating_add(1).saturating_sub(self.next);
-        self.next += firings;
-        firings
+        self.take_up_to(passed.last_tick_at(self.rate).get().saturating_add(1))
     }
 
     /// [`take_due`](Self::take_due) for a held trigger: call it in each tick in which the trigger
@@ -60,6 +59,9 @@ impl Cadence {
     ///
     /// The first shot comes as soon as the cadence is ready, and none is saved up while the trigger
     /// is released. Releasing and pressing again never beats the rate.
+    ///
+    /// It takes a tick in which it was not called for a release. Time that is dilated above 1× skips
+    /// ticks, and so can a change of rate. Use [`take_held_during`](Self::take_held_during) for those.
     ///
     /// ```
     /// use tickwarp::prelude::*;
@@ -70,11 +72,46 @@ impl Cadence {
     /// assert_eq!(shots, [100, 105, 109, 114]);
     /// ```
     pub fn take_held(&mut self, now: SimTime) -> u64 {
-        let tick = now.last_tick_at(self.start.rate());
-        if self.next_due() < tick {
-            *self = Self::ready(SimTime::new(tick, self.start.rate()), self.rate);
+        self.take_held_during(now..now)
+    }
+
+    /// [`take_held`](Self::take_held) for a trigger that is held for all of `span`, which is usually
+    /// one step of dilated time. It takes the firings from the span's start to just before its end.
+    /// An empty span, as in slow motion, counts as its start.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = GameClock::new(TickRate::HZ_60);
+    /// let mut haste = GameTime::new(clock.now());
+    /// haste.set_dilation(clock.now(), TimeScale::of(1.5));
+    ///
+    /// let (mut gun, mut shots) = (Cadence::ready(clock.now(), TickRate::ratio(800, 60)), 0);
+    /// clock.run_until(Tick::new(3600), &mut step_fn(|step| {
+    ///     let held = haste.dilated(step.now())..haste.dilated(step.now() + Ticks::ONE);
+    ///     shots += gun.take_held_during(held);
+    /// }));
+    /// assert_eq!(shots, 1200);
+    /// ```
+    pub fn take_held_during(&mut self, span: Range<SimTime>) -> u64 {
+        let own = self.start.rate();
+        let first = span.start.last_tick_at(own);
+        if self.next_due() < first {
+            *self = Self::ready(SimTime::new(first, own), self.rate);
         }
-        self.take_due(now)
+        let at_the_start = self.take_due(span.start);
+        if span.end.secs_since(span.start) <= 0.0 {
+            return at_the_start;
+        }
+        let length = Tick::ZERO + span.end.tick_at(own).since(self.start.tick());
+        at_the_start + self.take_up_to(SimTime::new(length, own).tick_at(self.rate).get())
+    }
+
+    /// Takes the firings whose numbers are below `end`.
+    fn take_up_to(&mut self, end: u64) -> u64 {
+        let firings = end.saturating_sub(self.next);
+        self.next += firings;
+        firings
     }
 
     /// The first firing that has not been taken, and at most [`Tick::MAX`].
@@ -87,14 +124,23 @@ impl Cadence {
     }
 }
 
-/// Its next firing moves by the rule, and its own rate stays exact.
+/// No firing is lost, and its own rate stays exact. If its start is no tick of the new rate, all
+/// firings come later by less than a tick and less than a period.
 impl ChangeRate for Cadence {
     fn change_rate(&mut self, change: RateChange) {
-        if self.start.rate() != change.new_rate() {
-            *self = Self::ready(
-                change.applied(SimTime::new(self.next_due(), self.start.rate())),
-                self.rate,
-            );
-        }
+        let start = change.applied(self.start);
+        // The start moves on to a tick, and the firings that it passes are numbered away.
+        let (gap, period) = start.ticks_since_at(self.start, self.rate);
+        *self = match self.next.checked_sub(saturating_u64(gap / period)) {
+            _ if self.next == u64::MAX || start.tick() == Tick::MAX => Self { start, ..*self },
+            Some(next) => Self { start, next, ..*self },
+            // It would pass some that are still to be taken, so it moves back.
+            None => {
+                let start = start - Ticks::ONE;
+                let (gap, period) = self.start.ticks_since_at(start, self.rate);
+                let next = self.next.saturating_add(saturating_u64(gap.div_ceil(period)));
+                Self { start, next, ..*self }
+            }
+        };
     }
 }

@@ -105,6 +105,15 @@ impl SimTime {
         (Tick::new(saturating_u64(whole)) + Ticks::new(more as u64), more % 1.0)
     }
 
+    /// The ticks of `rate` since `earlier`, as a numerator and a denominator. It is exact if the two
+    /// times are at most a tick apart.
+    pub(crate) fn ticks_since_at(self, earlier: Self, rate: TickRate) -> (u128, u128) {
+        let (ticks, seconds) = rate.as_ratio();
+        let common = u128::from(self.rate.as_ratio().0) * u128::from(earlier.rate.as_ratio().0);
+        let gap = self.cross(earlier).saturating_sub(earlier.cross(self));
+        (gap.saturating_mul(ticks.into()), common * u128::from(seconds))
+    }
+
     /// Seconds since `earlier`, negative if that is later.
     ///
     /// It subtracts in integers first, so it is as fine after years of warp as at the start.

@@ -14,6 +14,48 @@ fn a_period_between_ticks_loses_no_firing() {
 }
 
 #[test]
+fn a_held_trigger_keeps_its_rate_at_any_dilation() {
+    let shots = [0.25, 1.0, 1.5, 4.0, 100.0].map(|dilation| {
+        let (mut time, mut gun) =
+            (GameTime::new(at(0)), Cadence::ready(at(0), TickRate::ratio(800, 60)));
+        time.set_dilation(at(0), scale(dilation));
+        let held = (0..3600).map(|tick| time.dilated(at(tick))..time.dilated(at(tick + 1)));
+        held.map(|span| gun.take_held_during(span)).sum::<u64>()
+    });
+    assert_eq!(shots, [200, 800, 1200, 3200, 80_000]);
+}
+
+#[test]
+fn a_span_saves_up_no_shot_from_a_release() {
+    let mut gun = Cadence::ready(at(0), hz(20));
+    let shots =
+        [0..4, 4..7, 8..9, 100..107].map(|span| gun.take_held_during(at(span.start)..at(span.end)));
+    assert_eq!(shots, [2, 1, 0, 3]);
+}
+
+#[rstest::rstest]
+fn a_fast_cadence_loses_no_firing_at_a_change_of_rate(
+    #[values([10, 60], [60, 10])] rates: [u32; 2],
+) {
+    use tickwarp::gameplay::ChangeRate;
+
+    let mut clock = clock(rates[0]);
+    let (mut guns, mut shots) = ([Cadence::ready(clock.time(), hz(100)); 2], [0; 2]);
+    for rate in rates {
+        guns.change_rate(clock.set_rate(hz(rate)));
+        clock.run_ticks(
+            Ticks::new(5 * u64::from(rate)),
+            &mut step_fn(|step| {
+                shots[0] += guns[0].take_due(step.now());
+                shots[1] += guns[1].take_held_during(step.now()..step.now() + Ticks::ONE);
+            }),
+        );
+    }
+    // The first also fires at the very end.
+    assert_eq!([shots[0] + guns[0].take_due(clock.time()), shots[1]], [1001, 1000]);
+}
+
+#[test]
 fn it_takes_any_time_without_overflow() {
     let mut cadence = Cadence::new(at(5), hz(1_000_000));
     assert_eq!((cadence.take_due(at(2)), Cadence::ready(at(5), hz(1)).take_due(at(4))), (0, 0));
