@@ -168,7 +168,10 @@ impl ChangeRate for GameTime {
         let (ticks, fraction) = self.whole_ticks(banked).position_at(fraction, since.rate());
         let banked = u128::from(ticks.get()) * u128::from(BILLION)
             + (fraction * BILLION as f64 + 0.5) as u128;
-        *self = Self { since, banked: banked.min(Self::LAST), ..*self };
+        // What lies just before a later `since` already had the present dilation.
+        let has_moved = since.secs_since(self.since) > 0.0;
+        let earlier_dilation = if has_moved { self.dilation } else { self.earlier_dilation };
+        *self = Self { since, banked: banked.min(Self::LAST), earlier_dilation, ..*self };
     }
 }
 

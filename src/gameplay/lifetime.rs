@@ -1,3 +1,5 @@
+use core::hash::{Hash, Hasher};
+
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks};
 
 /// When a thing was born and when it ended, so that it is drawn for exactly that long.
@@ -20,7 +22,7 @@ use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks};
 /// assert!(shot.is_visible(clock.render_time())); // it is still flying to where it hit
 /// assert_eq!(shot.removable_at(), Some(Tick::new(1)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -31,17 +33,21 @@ pub struct Lifetime {
     from: Option<SimTime>,
     /// The first state in which it has ended, which is not before `from`.
     until: Option<SimTime>,
+    /// The seconds by which changes of rate have moved `until` on, so that what has vanished is not
+    /// drawn again. Not state: it is neither compared nor saved.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    postponed_secs: f32,
 }
 
 impl Lifetime {
     /// The life of something that is made in the step whose time is `now`.
     pub fn new(now: SimTime) -> Self {
-        Self { from: Some(now + Ticks::ONE), until: None }
+        Self { from: Some(now + Ticks::ONE), ..Self::existing() }
     }
 
     /// The life of something that is there from the start.
     pub const fn existing() -> Self {
-        Self { from: None, until: None }
+        Self { from: None, until: None, postponed_secs: 0.0 }
     }
 
     /// Ends it in the step whose time is `now`. Only the first call counts. What ends in the step
@@ -71,16 +77,39 @@ impl Lifetime {
         self.until.map(|until| until.tick_at(now.rate()))
     }
 
-    /// Whether a picture that `has_reached` some times shows it.
-    pub(crate) fn is_shown(&self, has_reached: impl Fn(SimTime) -> bool) -> bool {
-        self.from.is_none_or(&has_reached) && !self.until.is_some_and(has_reached)
+    /// Whether a picture shows it, given whether that `has_reached` some seconds before a time.
+    pub(crate) fn is_shown(&self, has_reached: impl Fn(f64, SimTime) -> bool) -> bool {
+        self.from.is_none_or(|from| has_reached(0.0, from))
+            && !self.until.is_some_and(|until| has_reached(self.postponed_secs.into(), until))
     }
 }
 
+/// It is drawn exactly as before. Only its removal moves on to a tick of the new rate.
 impl ChangeRate for Lifetime {
     fn change_rate(&mut self, change: RateChange) {
-        self.from.change_rate(change);
-        self.until.change_rate(change);
+        let exact =
+            |from: SimTime| Some(change.applied(from)).filter(|new| new.secs_since(from) == 0.0);
+        self.from = self.from.and_then(exact).or(self.from);
+        if let Some(until) = &mut self.until {
+            let before = *until;
+            until.change_rate(change);
+            // A millionth more, so that rounding never shows it late.
+            self.postponed_secs += until.secs_since(before).max(0.0) as f32 * 1.000_001;
+        }
+    }
+}
+
+impl PartialEq for Lifetime {
+    fn eq(&self, other: &Self) -> bool {
+        (self.from, self.until) == (other.from, other.until)
+    }
+}
+
+impl Eq for Lifetime {}
+
+impl Hash for Lifetime {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.from, self.until).hash(hasher);
     }
 }
 
@@ -102,7 +131,7 @@ mod saved {
 
         fn try_from(Saved { from, until }: Saved) -> Result<Self, Error> {
             require(until.is_none() || from <= until, "a lifetime ends before it begins")?;
-            Ok(Self { from, until })
+            Ok(Self { from, until, ..Self::existing() })
         }
     }
 }

@@ -23,7 +23,9 @@ impl Interval {
 impl Lifetime {
     /// Whether to draw it: from when the picture reaches its birth until it reaches its end.
     pub fn is_visible(&self, at: PresentationInstant) -> bool {
-        self.is_shown(|time| at.has_reached(time))
+        self.is_shown(|early, time| {
+            at.has_reached(time) || early > 0.0 && at.secs_since(time) >= -early
+        })
     }
 }
 

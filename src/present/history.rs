@@ -71,7 +71,8 @@ impl<T> History<T> {
         self.put(time, value, true);
     }
 
-    /// [`record`](Self::record) for a jump.
+    /// [`record`](Self::record) for a jump. Call it last in its tick: a later `record` replaces the
+    /// jump too, and a streak is drawn.
     pub fn record_teleport(&mut self, now: SimTime, value: T) {
         self.insert_teleport(now + Ticks::ONE, value);
     }
@@ -217,17 +218,31 @@ impl<T> History<T> {
     }
 }
 
+/// Unlike other times, these are rounded down, so that a sample never goes back to an earlier state.
 /// Of states that come to share a tick, the latest stays.
 impl<T> ChangeRate for History<T> {
     fn change_rate(&mut self, change: RateChange) {
-        let Some(old) = self.rate.take() else { return };
-        let mut previous = None;
-        for Entry { tick, teleport, value } in mem::take(&mut self.entries) {
-            let time = change.applied(SimTime::new(tick, old));
-            let teleport = teleport || previous == Some((time, true));
-            previous = Some((time, teleport));
-            self.put(time, value, teleport);
+        let Some(old) = self.rate else { return };
+        let mut states = VecDeque::<Entry<T>>::with_capacity(self.entries.capacity());
+        // Newest first, so that the first state to claim a tick keeps it.
+        for mut entry in mem::take(&mut self.entries).into_iter().rev() {
+            if entry.tick < Tick::MAX {
+                entry.tick = SimTime::new(entry.tick, old).last_tick_at(change.new_rate());
+            }
+            match states.front_mut() {
+                // The state that a teleport left is drawn up to it, so it needs a tick of its own.
+                Some(later) if later.teleport && later.tick > Tick::ZERO => {
+                    entry.tick = entry.tick.min(later.tick - Ticks::ONE);
+                }
+                Some(later) if later.tick <= entry.tick => {
+                    later.teleport |= entry.teleport;
+                    continue;
+                }
+                _ => {}
+            }
+            states.push_front(entry);
         }
+        (self.entries, self.rate) = (states, Some(change.new_rate()));
     }
 }
 

@@ -4,7 +4,8 @@ use super::{SimTime, Tick, TickRate, Ticks};
 ///
 /// There is one rule: a tick or a count keeps its seconds, **rounded up** to a whole tick of the new
 /// rate. So nothing comes early, and no length becomes zero. [`Tick::MAX`] and [`Ticks::MAX`] mean
-/// never, and stay as they are. Periods that are not whole ticks at the new rate grow.
+/// never, and stay as they are. Periods that are not whole ticks at the new rate grow. Only a
+/// [`History`](crate::present::History) rounds down, so that the picture never goes back.
 ///
 /// [`SimulationClock::set_rate`](crate::SimulationClock::set_rate) gives one for a running game.
 /// For an old save, make one from the save's rate.

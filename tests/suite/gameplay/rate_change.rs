@@ -52,14 +52,16 @@ fn never_stays_never_and_an_equal_rate_changes_nothing() {
 }
 
 #[test]
-fn a_history_keeps_its_latest_states_and_its_jumps() {
+fn a_history_keeps_its_latest_states_and_both_sides_of_a_jump() {
     let mut x = History::new(9);
     x.insert(at(0), 0.0);
-    x.insert_teleport(at(2), 50.0);
-    x.insert(at(3), 51.0);
+    x.insert(at(6), 6.0);
+    x.insert_teleport(at(7), 50.0);
+    x.insert(at(8), 51.0);
     x.change_rate(RateChange::new(hz(60), hz(20)));
-    assert_eq!([2, 3].map(|tick| x.sample(instant(tick, 0.0))), [Some(0.0), Some(51.0)]);
-    assert_eq!(x.iter().map(|state| state.0.rate()).collect::<Vec<_>>(), [hz(20); 2]);
+    let samples = [3, 5, 6, 7].map(|tick| x.sample(instant(tick, 0.0)).unwrap());
+    assert_eq!(samples, [6.0, 6.0, 51.0, 51.0]);
+    assert_eq!(x.iter().map(|state| state.0.rate()).collect::<Vec<_>>(), [hz(20); 3]);
 }
 
 #[test]
@@ -99,6 +101,53 @@ proptest! {
             prop_assert!((-1e-8..longer_tick).contains(&clock.render_time().secs_after(shown)));
         }
         prop_assert!(stamps.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn no_sample_of_a_history_goes_back(
+        new in rate(),
+        states in prop::collection::vec((0..60_u64, prop::bool::weighted(0.2)), 1..30),
+    ) {
+        let mut before = History::new(64);
+        for (tick, is_a_jump) in states {
+            let insert = if is_a_jump { History::insert_teleport } else { History::insert };
+            insert(&mut before, at(tick), tick as f64);
+        }
+        let mut after = before.clone();
+        after.change_rate(RateChange::new(hz(60), new));
+        for at in (0..280).map(|quarter| instant(quarter / 4, (quarter % 4) as f64 / 4.0 + 0.01)) {
+            prop_assert!(after.sample(at).unwrap() >= before.sample(at).unwrap() - 1e-9, "at {}", at);
+        }
+    }
+
+    #[test]
+    fn a_life_is_drawn_as_before(rates in [rate(), rate()], born in 0..30_u64, length in 0..9_u64) {
+        let mut before = Lifetime::new(at(born));
+        before.end(at(born + length));
+        let mut after = before;
+        after.change_rate(RateChange::new(hz(60), rates[0]));
+        after.change_rate(RateChange::new(rates[0], rates[1]));
+        for at in (0..120).map(|half| instant(half / 2, (half % 2) as f64 / 2.0)) {
+            prop_assert_eq!(after.is_visible(at), before.is_visible(at), "at {}", at);
+        }
+        #[cfg(feature = "serde")]
+        prop_assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&after).unwrap()), Ok(after));
+    }
+
+    #[test]
+    fn a_cadence_loses_no_firing(
+        (old, new) in (rate(), rate()),
+        (start, played, per_minute) in (0..99_u64, 0..99_u64, 20..60_000_u32),
+    ) {
+        let start = SimTime::new(Tick::new(start), old);
+        let mut before = Cadence::new(start, TickRate::ratio(per_minute, 60));
+        before.take_due(start + Ticks::new(played));
+        let mut after = before;
+        after.change_rate(RateChange::new(old, new));
+        // Each of the rates has a tick here.
+        let end = SimTime::new(Tick::new(1001), hz(1));
+        let late = before.take_due(end) - after.take_due(end);
+        prop_assert!(late <= u64::from(start.tick() > Tick::ZERO));
     }
 
     #[test]
