@@ -84,7 +84,7 @@ impl GameClock {
 
         let (now, stamps_taken) = (self.now, self.stamps_taken);
         let mut lent = Lent(
-            Step { now, stamp_time: now, stamps_taken, halted: false, is_in_a_check: false },
+            Step { now, outer_now: now, stamps_taken, halted: false, is_in_a_check: false },
             &mut self.stamps_taken,
         );
         world.step(&mut lent.0);

@@ -18,7 +18,7 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, UniqueStamp};
 pub struct Step {
     pub(super) now: SimTime,
     /// The clock's own time, which `now` is not in a step of another rate.
-    pub(super) stamp_time: SimTime,
+    pub(super) outer_now: SimTime,
     pub(super) stamps_taken: u64,
     pub(crate) halted: bool,
     /// Whether a determinism check is running, which needs coasts that no digest cuts short.
@@ -34,6 +34,28 @@ impl Step {
     /// The time being left.
     pub fn now(&self) -> SimTime {
         self.now
+    }
+
+    /// The time that the clock's own step leaves. It differs from [`now`](Self::now) only inside
+    /// [`at_rate`](Self::at_rate).
+    ///
+    /// What a slower system does is shown at the end of its own, longer tick. Raise a cue or end a
+    /// life with this time to have it shown with the clock's next tick, as a step that halts needs.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let (mut cues, mut reader) = (Cues::new(), CueReader::new());
+    /// clock.run_ticks(Ticks::new(60), &mut step_fn(|step| step.at_rate(TickRate::hz(10), |slow| {
+    ///     cues.raise(slow.outer_now(), "game over");
+    ///     slow.halt();
+    /// })));
+    /// clock.show_latest();
+    /// assert_eq!(reader.read(&cues, clock.render_time()).next(), Some("game over"));
+    /// ```
+    pub fn outer_now(&self) -> SimTime {
+        self.outer_now
     }
 
     /// The length of the tick in seconds, which is the same at any warp.
@@ -55,7 +77,7 @@ impl Step {
 
     /// A new id for something made in this tick.
     pub fn unique_now(&mut self) -> UniqueStamp {
-        UniqueStamp::next(&mut self.stamps_taken, self.stamp_time)
+        UniqueStamp::next(&mut self.stamps_taken, self.outer_now)
     }
 
     /// Ends the frame after this tick, so that the game can react before more time passes.
