@@ -30,7 +30,7 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 /// # }
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use = "a builder does nothing until `build`"]
 pub struct ClockBuilder {
     rate: TickRate,
@@ -180,7 +180,14 @@ impl<S: TimeSource> SimulationClock<S> {
         ClockBuilder::new(rate).assemble(source)
     }
 
-    /// Takes the limits of `builder`, from the next frame on. The builder's rate, start tick and
+    /// A builder with this clock's limits, rate and smoothing. Change one limit, and give it to
+    /// [`set_limits`](Self::set_limits).
+    pub fn limits(&self) -> ClockBuilder {
+        let smoothing = self.conditioner.is_smoothing();
+        ClockBuilder { limits: self.limits.chosen, smoothing, ..ClockBuilder::new(self.rate()) }
+    }
+
+    /// Takes all the limits of `builder`, from the next frame on. The builder's rate, start tick and
     /// smoothing are not used, and what is already owed stays owed.
     ///
     /// ```
@@ -188,7 +195,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// use tickwarp::prelude::*;
     ///
     /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-    /// clock.set_limits(ClockBuilder::new(clock.rate()).max_steps(Ticks::new(30)))?;
+    /// clock.set_limits(clock.limits().max_steps(Ticks::new(30)))?;
     /// assert_eq!(clock.advance_by(Duration::from_secs(1), &mut step_fn(|_| {})).stepped.get(), 30);
     /// # Ok::<(), tickwarp::Error>(())
     /// ```

@@ -52,6 +52,10 @@ impl Conditioner {
         self.smoother.as_ref().map_or(0, |smoother| smoother.pace().lag)
     }
 
+    pub fn is_smoothing(&self) -> bool {
+        self.smoother.is_some()
+    }
+
     pub fn slewing(&self) -> Slewing {
         self.slewing
     }

@@ -77,9 +77,16 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// Sets how fast time runs, from the next frame on. A higher scale runs more ticks in a
     /// second. Each tick is the same length at any scale.
+    ///
+    /// The next frame counts all the wall time since the last one at the new scale, so a loop that
+    /// has slept should advance first. Leaving a scale of 0 discards that time, as resuming does.
     #[doc(alias = "set_relative_speed", alias = "warp")]
     pub fn set_time_scale(&mut self, scale: TimeScale) {
+        let was_running = self.settings.is_running();
         self.settings.scale = scale;
+        if self.settings.is_running() && !was_running {
+            self.discard_wall_time();
+        }
     }
 
     /// Runs a little fast or slow, to stay level with a peer. The time scale is left alone.

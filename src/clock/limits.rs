@@ -7,7 +7,7 @@ use super::accumulator::Accumulator;
 use crate::time::{BILLION, TickRate, Ticks, TimeScale, div_rem, saturating_u64};
 
 /// The limits as the builder sets them. `None` is a default that depends on the rate.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Choices {
     pub max_steps: Option<Ticks>,
     pub max_warp_frame: Duration,

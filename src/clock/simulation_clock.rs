@@ -136,12 +136,14 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// The scale that the last frame delivered: `scale × ticks run / ticks asked for`.
     ///
-    /// It equals the scale exactly while the clock keeps up, and is 0 while paused. After a
+    /// It equals the scale exactly while the clock keeps up, and is 0 while paused, or
+    /// held back by an [`InputLead`](crate::sync::InputLead). After a
     /// frame that could run none of its ticks, it is 0 until a tick runs. A frame of zero length
     /// leaves it as it was. Slew and owed ticks do not count.
     #[doc(alias = "effective_speed")]
     pub fn achieved_time_scale(&self) -> f64 {
-        if self.is_paused() { 0.0 } else { self.ledger.achieved_scale(self.tick()) }
+        let is_held = self.is_paused() || self.conditioner.wait > 0;
+        if is_held { 0.0 } else { self.ledger.achieved_scale(self.tick()) }
     }
 
     /// The slew in force.

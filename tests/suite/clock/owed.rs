@@ -86,3 +86,37 @@ fn new_limits_keep_what_is_owed_and_bad_ones_change_nothing() {
     assert_eq!(counts(frame(&mut clock, ms(100), &mut Stepping)), [2, 0, 3]);
     assert_eq!(clock.status().owed_ticks.get(), 42);
 }
+
+#[test]
+fn time_slept_at_a_scale_of_zero_is_not_owed() {
+    let mut clock =
+        ClockBuilder::new(hz(60)).catch_up(ms(99_000)).build(ManualSource::new()).unwrap();
+    clock.set_time_scale(TimeScale::ZERO);
+    clock.source().advance(ms(60_000));
+    clock.set_time_scale(TimeScale::REAL_TIME);
+    assert_eq!(counts(frame(&mut clock, ms(50), &mut Coasting)), [1, 2, 0]);
+}
+
+#[test]
+fn one_limit_can_be_changed_and_the_others_stay() {
+    let builder = ClockBuilder::new(hz(60)).catch_up(ms(500)).work_budget(ms(8)).smoothing(true);
+    let mut clock = builder.build(ManualSource::new()).unwrap();
+    clock.set_limits(clock.limits().max_steps(Ticks::new(20))).unwrap();
+    assert_eq!(clock.limits(), builder.max_steps(Ticks::new(20)));
+    assert_eq!(counts(frame(&mut clock, ms(1000), &mut Stepping)), [20, 0, 10]);
+}
+
+#[test]
+fn a_late_join_catches_up_as_fast_as_the_work_budget_allows() {
+    let time = ManualSource::new();
+    let mut clock = ClockBuilder::new(hz(30)).work_budget(ms(8)).build(time.clone()).unwrap();
+    let usual = clock.limits();
+    clock.owe(hz(30).ticks_in(ms(20 * 60_000)));
+    let mut frames = 0;
+    while clock.status().owed_ticks > Ticks::ZERO {
+        clock.set_limits(usual.max_steps(Ticks::MAX)).unwrap();
+        clock.advance_by(ns(16_666_667), &mut step_fn(|_| time.advance(ns(20_000))));
+        frames += 1;
+    }
+    assert!((85..95).contains(&frames), "{frames}");
+}

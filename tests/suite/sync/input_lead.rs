@@ -239,3 +239,19 @@ fn the_status_gives_the_round_trip() {
     assert!(status.delay.abs_diff(ms(180)) < ms(10) && status.jitter < ms(3), "{status:?}");
     assert!((ms(7)..ms(20)).contains(&status.margin), "{status:?}");
 }
+
+#[test]
+fn a_client_that_is_held_still_says_so() {
+    let (mut client, mut lead) = (clock(60), InputLead::new());
+    client.restore(Tick::new(600));
+    for _ in 0..20 {
+        lead.steer(&mut client);
+        lead.observe(
+            client.source().now(),
+            Tick::new(client.source().now().as_millis() as u64 / 17).into(),
+        );
+        frame(&mut client, ms(17), &mut Stepping);
+    }
+    assert_eq!((client.status().achieved_time_scale, client.is_paused()), (0.0, false));
+    assert!(client.tick().get() < 606);
+}
