@@ -1,58 +1,71 @@
-//! Comparing a world with the digests of a recording as it plays.
+//! The digests of a run: taken as it is recorded, or compared as it is played.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::recording::Checkpoint;
 use crate::Error;
-use crate::sim::Step;
-use crate::time::{SimTime, Ticks};
+use crate::time::{SimTime, Tick, Ticks};
+
+/// How many more digests than inputs a recording may have.
+const SPARE: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct Digests<W> {
-    unmatched: VecDeque<Checkpoint>,
+    /// Those that were taken, or those that are still to match.
+    list: VecDeque<Checkpoint>,
     digest: fn(&W, SimTime) -> u64,
-    is_in_a_check: bool,
+    /// `None` if they are compared.
+    spacing: Option<Ticks>,
 }
 
 impl<W> Digests<W> {
-    /// Fails if `world` is not the state that the recording starts from.
-    pub fn start(
-        checkpoints: Vec<Checkpoint>,
-        digest: fn(&W, SimTime) -> u64,
-        world: &W,
-        now: SimTime,
-    ) -> Result<Self, Error> {
-        let mut digests = Self { unmatched: checkpoints.into(), digest, is_in_a_check: false };
-        digests.compare(world, now)?;
-        Ok(digests)
+    pub fn to_match(checkpoints: Vec<Checkpoint>, digest: fn(&W, SimTime) -> u64) -> Self {
+        Self { list: checkpoints.into(), digest, spacing: None }
     }
 
-    pub fn are_all_matched(&self) -> bool {
-        self.unmatched.is_empty()
+    pub fn to_take(world: &W, now: SimTime, every: Ticks, digest: fn(&W, SimTime) -> u64) -> Self {
+        Self { list: [Checkpoint::of(world, now, digest)].into(), digest, spacing: Some(every) }
     }
 
-    /// The ticks to the step that leads to the next digest. A determinism check must see long
-    /// coasts, so there only the last digest counts.
-    pub fn coast_limit(&self, from: SimTime) -> Ticks {
-        let next = if self.is_in_a_check { self.unmatched.back() } else { self.unmatched.front() };
-        next.map_or(Ticks::MAX, |next| from.tick().until(next.tick) - Ticks::ONE)
+    pub fn next(&self) -> Option<Tick> {
+        match self.spacing {
+            Some(spacing) => self.list.back().map(|taken| taken.tick + spacing),
+            None => self.list.front().map(|unmatched| unmatched.tick),
+        }
     }
 
-    pub fn compare_after(&mut self, step: &Step, world: &W) -> Result<(), Error> {
-        self.is_in_a_check = step.is_in_a_check;
-        self.compare(world, step.now() + Ticks::ONE)
+    /// The one that ends the run, if that is known.
+    pub fn last(&self) -> Option<Tick> {
+        self.list.back().filter(|_| self.spacing.is_none()).map(|unmatched| unmatched.tick)
     }
 
-    /// A digest that differs stays, so that playing to it again fails again.
-    fn compare(&mut self, world: &W, now: SimTime) -> Result<(), Error> {
-        let tick = now.tick();
-        while let Some(next) = self.unmatched.front().filter(|next| next.tick <= tick) {
-            if next.tick == tick && *next != Checkpoint::of(world, now, self.digest) {
-                return Err(Error::ReplayDiverged { tick });
+    /// Takes or compares what is due at `now`, in a run that has so many `inputs`.
+    pub fn reach(&mut self, world: &W, now: SimTime, inputs: usize) -> Result<(), Error> {
+        while let Some(due) = self.next().filter(|due| *due <= now.tick()) {
+            let Some(spacing) = &mut self.spacing else {
+                // One that differs stays, so that playing to it again fails again.
+                if due == now.tick() && self.list[0] != Checkpoint::of(world, now, self.digest) {
+                    return Err(Error::ReplayDiverged { tick: due });
+                }
+                self.list.pop_front();
+                continue;
+            };
+            self.list.push_back(Checkpoint::of(world, now, self.digest));
+            // An odd count keeps both the first and the newest.
+            if self.list.len() > inputs + SPARE && self.list.len() % 2 == 1 {
+                self.list = self.list.iter().copied().step_by(2).collect();
+                *spacing += *spacing;
             }
-            self.unmatched.pop_front();
+            break;
         }
         Ok(())
+    }
+
+    /// Those that were taken, and one of the present.
+    pub fn ending_with(&self, world: &W, now: SimTime) -> Vec<Checkpoint> {
+        let is_new = self.list.back().is_none_or(|last| last.tick != now.tick());
+        let last = is_new.then(|| Checkpoint::of(world, now, self.digest));
+        self.list.iter().copied().chain(last).collect()
     }
 }

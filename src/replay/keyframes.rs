@@ -7,7 +7,7 @@ use core::fmt;
 
 use crate::Error;
 use crate::sim::GameClock;
-use crate::time::Tick;
+use crate::time::{SimTime, Tick, Ticks};
 
 /// A copy of a world's state, from which a [`Timeline`](super::Timeline) can play on.
 ///
@@ -91,6 +91,9 @@ pub(super) struct Keyframes<W> {
     /// In order of time. The first is always kept.
     entries: Vec<Entry<W>>,
     last_serial: u64,
+    pub spacing: Ticks,
+    /// The last keyframe that the world has passed, and the steps since.
+    since: (Tick, Ticks),
     budget: usize,
     used: usize,
 }
@@ -102,6 +105,8 @@ impl<W> Keyframes<W> {
             return Err(Error::BudgetTooSmall { budget, needed: used });
         }
         Ok(Self {
+            spacing: Ticks::new(900),
+            since: (clock.now().tick(), Ticks::ZERO),
             entries: vec![Entry { clock, serial: 0, keyframe }],
             last_serial: 0,
             budget,
@@ -117,7 +122,7 @@ impl<W> Keyframes<W> {
         &self.entries[0]
     }
 
-    pub fn last(&self) -> &Entry<W> {
+    fn last(&self) -> &Entry<W> {
         &self.entries[self.entries.len() - 1]
     }
 
@@ -125,8 +130,29 @@ impl<W> Keyframes<W> {
         &self.entries[self.count_up_to(tick) - 1]
     }
 
+    /// Puts the last state at or before `tick` into `world`, and returns its clock.
+    pub fn go_to(&mut self, tick: Tick, world: &mut W) -> GameClock {
+        let clock = self.at_or_before(tick).load_into(world);
+        self.since = (clock.now().tick(), Ticks::ZERO);
+        clock
+    }
+
+    /// Counts a step that led to `now`, and takes a keyframe if one is due. Steps in the past count
+    /// too, since a branch can make them the newest.
+    pub fn count_step(&mut self, now: SimTime, take: impl FnOnce() -> Keyframe<W>) {
+        let is_past_all = now.tick() > self.last().tick();
+        let passed = if is_past_all { self.last() } else { self.at_or_before(now.tick()) }.tick();
+        let (counted, steps) = self.since;
+        let steps = if counted == passed { steps } else { Ticks::ZERO };
+        self.since = (passed, steps + passed.until(now.tick()).min(Ticks::ONE));
+        if is_past_all && self.since.1 >= self.spacing {
+            self.since.1 = Ticks::ZERO;
+            self.push(GameClock::starting_at(now), take());
+        }
+    }
+
     /// Adds one that is later than the others, unless it does not fit beside the first.
-    pub fn push(&mut self, clock: GameClock, keyframe: Keyframe<W>) {
+    fn push(&mut self, clock: GameClock, keyframe: Keyframe<W>) {
         if keyframe.size() <= self.budget - self.first().keyframe.size() {
             self.used = self.used.saturating_add(keyframe.size());
             self.last_serial += 1;

@@ -11,13 +11,13 @@
 //! A [`Timeline`] also keeps copies of the world, so that it can seek to any tick of its past.
 
 mod digests;
-mod fed;
 mod keyframes;
 mod player;
 mod recorder;
 mod recording;
 #[cfg(feature = "serde")]
 mod saved;
+mod tape;
 mod timeline;
 
 pub use keyframes::Keyframe;
@@ -25,17 +25,3 @@ pub use player::Replay;
 pub use recorder::Recorder;
 pub use recording::Recording;
 pub use timeline::{SeekProgress, Timeline};
-
-use crate::Error;
-use crate::time::SimTime;
-
-/// Whether a clock that reads `found` goes on from where a recording is.
-fn continues(expected: SimTime, found: SimTime) -> Result<(), Error> {
-    if expected.rate() != found.rate() {
-        Err(Error::RateMismatch { saved: expected.rate(), clock: found.rate() })
-    } else if expected != found {
-        Err(Error::TickMismatch { expected: expected.tick(), found: found.tick() })
-    } else {
-        Ok(())
-    }
-}

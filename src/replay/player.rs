@@ -1,10 +1,7 @@
-use alloc::collections::VecDeque;
-
-use super::digests::Digests;
-use super::fed::ticks_to_next;
 use super::recording::Recording;
+use super::tape::Tape;
 use crate::Error;
-use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
+use crate::sim::{FixedStepper, InputHandler, Step};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Wraps a world, feeds it a [`Recording`], and checks its state against the recorded digests.
@@ -46,13 +43,7 @@ use crate::time::{SimTime, Tick, Ticks};
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Replay<W, E> {
-    world: W,
-    inputs: VecDeque<Input<E>>,
-    digests: Digests<W>,
-    now: SimTime,
-    outcome: Option<Result<(), Error>>,
-}
+pub struct Replay<W, E>(pub(super) Tape<W, E>);
 
 impl<W, E> Replay<W, E> {
     /// Starts to replay into `world`, whose clock reads `now`.
@@ -66,84 +57,60 @@ impl<W, E> Replay<W, E> {
         recording: Recording<E>,
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<Self, Error> {
-        super::continues(recording.start(), now)?;
-        let digests = Digests::start(recording.checkpoints, digest, &world, now)?;
-        let outcome = digests.are_all_matched().then_some(Ok(()));
-        Ok(Self { world, inputs: recording.inputs.into(), digests, now, outcome })
+        let mut replay = Self(Tape::new(world, now));
+        replay.0.open(recording, digest)?;
+        replay.stop_at_the_end();
+        Ok(replay)
     }
 
     /// `None` while it plays, then whether it reached the end with every digest equal.
     ///
     /// The error is [`Error::ReplayDiverged`], or says that the clock was moved between steps.
     pub fn outcome(&self) -> Option<Result<(), Error>> {
-        self.outcome
+        self.0.stop
     }
 
     /// The world, to draw it.
     pub fn world(&self) -> &W {
-        &self.world
+        &self.0.world
     }
 
     /// The world, to change it. A change to its state shows at the next digest.
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.world
+        &mut self.0.world
     }
 
     /// Ends the replay, and returns the world.
     pub fn into_world(self) -> W {
-        self.world
+        self.0.world
     }
 
-    /// Whether there is more to play, given that the clock is at `now`.
-    fn plays(&mut self, now: SimTime) -> bool {
-        self.outcome = self.outcome.or(super::continues(self.now, now).err().map(Err));
-        self.outcome.is_none()
-    }
-
-    /// The ticks to the next step that takes an input or leads to a digest.
-    fn ticks_to_next_entry(&self) -> Ticks {
-        ticks_to_next(self.inputs.front(), self.now).min(self.digests.coast_limit(self.now))
+    fn stop_at_the_end(&mut self) {
+        if self.0.digests.as_ref().is_some_and(|digests| digests.next().is_none()) {
+            self.0.stop = Some(Ok(()));
+        }
     }
 }
 
 impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
     fn step(&mut self, step: &mut Step) {
-        if self.plays(step.now()) {
-            let due = self.inputs.iter().take_while(|input| input.tick() == step.tick()).count();
-            for input in self.inputs.drain(..due) {
-                self.world.handle(input, step);
-            }
-            self.world.step(step);
-            self.now += Ticks::ONE;
-            let compared = self.digests.compare_after(step, &self.world);
-            self.outcome =
-                (compared.is_err() || self.digests.are_all_matched()).then_some(compared);
+        while self.0.due_input(step.now()).is_some() {
+            self.0.world.handle(self.0.inputs.pop_front().expect("it is due"), step);
         }
-        if self.outcome.is_some() {
-            step.halt();
-        }
+        self.0.step(step);
+        self.stop_at_the_end();
+        step.halted |= self.0.stop.is_some();
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        if !self.plays(from) {
-            return Ticks::ZERO;
-        }
-        let limit = limit.min(self.ticks_to_next_entry());
-        let coasted = offer_coast(&mut self.world, from, limit);
-        self.now += coasted;
-        coasted
+        self.0.coast(from, limit)
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        let plays = self.outcome.is_none() && from == self.now;
-        if plays {
-            self.world.coast_limit(from).min(self.ticks_to_next_entry())
-        } else {
-            Ticks::ZERO
-        }
+        self.0.coast_limit(from)
     }
 
     fn is_ready(&self, tick: Tick) -> bool {
-        self.outcome.is_none() && self.world.is_ready(tick)
+        self.0.is_ready(tick)
     }
 }

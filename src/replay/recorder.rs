@@ -1,7 +1,6 @@
-use alloc::vec;
-use alloc::vec::Vec;
-
-use super::recording::{Checkpoint, Recording};
+use super::digests::Digests;
+use super::recording::Recording;
+use super::tape::Tape;
 use crate::Error;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
@@ -15,41 +14,10 @@ use crate::time::{SimTime, Tick, Ticks};
 ///
 /// Memory grows with the events and not the ticks: whenever the digests outnumber the inputs by
 /// 1,024, every other one is dropped and their spacing doubles.
-///
-/// ```
-/// use tickwarp::prelude::*;
-/// use tickwarp::replay::Recorder;
-/// # #[derive(Clone)]
-/// # struct Bank { gold: u64 }
-/// # impl FixedStepper for Bank {
-/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
-/// # }
-/// # impl InputHandler<u64> for Bank {
-/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
-/// # }
-///
-/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-/// let digest = |bank: &Bank, _| bank.gold;
-/// let mut recorder = Recorder::new(Bank { gold: 0 }, clock.time(), Ticks::new(60), digest)?;
-/// let mut queue = InputQueue::new();
-/// queue.push(100).unwrap();
-/// clock.run_ticks(Ticks::new(90), &mut queue.feed(&clock, &mut recorder));
-/// assert_eq!(recorder.to_recording()?.inputs().len(), 1);
-/// # Ok::<(), tickwarp::Error>(())
-/// ```
 #[derive(Clone, Debug)]
-pub struct Recorder<W, E> {
-    world: W,
-    digest: fn(&W, SimTime) -> u64,
-    recording: Recording<E>,
-    spacing: Ticks,
-    now: SimTime,
-    interruption: Option<Error>,
-}
+pub struct Recorder<W, E>(Tape<W, E>);
 
 impl<W, E> Recorder<W, E> {
-    const SPARE_DIGESTS: usize = 1024;
-
     /// Starts to record `world` at `now`, taking a digest `every` so many ticks.
     ///
     /// The digest must be the same in every run and on every machine that will replay it, which
@@ -63,25 +31,25 @@ impl<W, E> Recorder<W, E> {
         every: Ticks,
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<Self, Error> {
-        let spacing = every.checked_period()?;
-        let checkpoints = vec![Checkpoint::of(&world, now, digest)];
-        let recording = Recording { rate: now.rate(), inputs: Vec::new(), checkpoints };
-        Ok(Self { world, digest, recording, spacing, now, interruption: None })
+        let digests = Digests::to_take(&world, now, every.checked_period()?, digest);
+        let mut tape = Tape::new(world, now);
+        tape.digests = Some(digests);
+        Ok(Self(tape))
     }
 
     /// The world, to draw it.
     pub fn world(&self) -> &W {
-        &self.world
+        &self.0.world
     }
 
     /// The world, to change it. No change made here is recorded.
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.world
+        &mut self.0.world
     }
 
     /// Ends the recording, and returns the world.
     pub fn into_world(self) -> W {
-        self.world
+        self.0.world
     }
 
     /// The recording so far, ending with a digest of the present state.
@@ -93,84 +61,41 @@ impl<W, E> Recorder<W, E> {
     where
         E: Clone,
     {
-        if let Some(error) = self.interruption {
-            return Err(error);
-        }
-        let mut recording = self.recording.clone();
+        let Tape { world, now, inputs, digests, stop, .. } = &self.0;
+        stop.unwrap_or(Ok(()))?;
         // The inputs of a step that panicked belong to no finished tick.
-        recording.inputs.retain(|input| input.tick() < self.now.tick());
-        if recording.end() != self.now {
-            recording.checkpoints.push(Checkpoint::of(&self.world, self.now, self.digest));
-        }
-        Ok(recording)
-    }
-
-    fn next_digest(&self) -> Tick {
-        self.recording.end().tick() + self.spacing
-    }
-
-    /// Digests are taken after a step, so this leaves room for one. A broken run takes none.
-    fn ticks_to_digest(&self, from: SimTime) -> Ticks {
-        let is_unbroken = self.interruption.is_none() && from == self.now;
-        if is_unbroken { from.tick().until(self.next_digest()) - Ticks::ONE } else { Ticks::MAX }
-    }
-
-    /// Whether the run is still unbroken, given that the clock is at `now`.
-    fn follows(&mut self, now: SimTime) -> bool {
-        self.interruption = self.interruption.or(super::continues(self.now, now).err());
-        self.interruption.is_none()
-    }
-
-    fn take_digest(&mut self) {
-        let Recording { inputs, checkpoints, .. } = &mut self.recording;
-        checkpoints.push(Checkpoint::of(&self.world, self.now, self.digest));
-        // An odd count keeps both the first and the newest.
-        if checkpoints.len() > inputs.len() + Self::SPARE_DIGESTS && checkpoints.len() % 2 == 1 {
-            *checkpoints = checkpoints.iter().copied().step_by(2).collect();
-            self.spacing += self.spacing;
-        }
+        let inputs = inputs.range(..self.0.inputs_before(now.tick())).cloned().collect();
+        let checkpoints = digests.as_ref().expect("it takes digests").ending_with(world, *now);
+        Ok(Recording { rate: now.rate(), inputs, checkpoints })
     }
 }
 
+/// When the run is broken, the game goes on unrecorded.
 impl<W: FixedStepper, E> FixedStepper for Recorder<W, E> {
     fn step(&mut self, step: &mut Step) {
-        if step.is_in_a_check {
-            // Digests would cut short the coasts that are to be tested.
-            self.spacing = Ticks::MAX;
-        }
-        self.world.step(step);
-        if self.follows(step.now()) {
-            self.now += Ticks::ONE;
-            if self.now.tick() == self.next_digest() {
-                self.take_digest();
-            }
-        }
+        if self.0.follows(step.now()) { self.0.step(step) } else { self.0.world.step(step) }
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        self.follows(from);
-        let limit = limit.min(self.ticks_to_digest(from));
-        let coasted = offer_coast(&mut self.world, from, limit);
-        self.now += coasted;
-        coasted
+        let Self(tape) = self;
+        if tape.follows(from) {
+            tape.coast(from, limit)
+        } else {
+            offer_coast(&mut tape.world, from, limit)
+        }
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        self.world.coast_limit(from).min(self.ticks_to_digest(from))
+        self.0.world.coast_limit(from).min(self.0.ticks_to_next_entry(from).unwrap_or(Ticks::MAX))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {
-        self.world.is_ready(tick)
+        self.0.world.is_ready(tick)
     }
 }
 
 impl<W: InputHandler<E>, E: Clone> InputHandler<E> for Recorder<W, E> {
     fn handle(&mut self, input: Input<E>, step: &mut Step) {
-        // A replay must hand it over in the tick that took it, whatever tick it was meant for.
-        let input = input.moved_to(step.tick());
-        if self.follows(step.now()) {
-            self.recording.inputs.push(input.clone());
-        }
-        self.world.handle(input, step);
+        self.0.record(input, step);
     }
 }

@@ -1,4 +1,5 @@
 use alloc::boxed::Box;
+use alloc::collections::vec_deque;
 
 use super::Step;
 use crate::time::{Moment, Tick};
@@ -85,18 +86,37 @@ impl<E> Input<E> {
 pub trait InputHandler<E> {
     /// Applies one event.
     fn handle(&mut self, input: Input<E>, step: &mut Step);
-}
 
-#[diagnostic::do_not_recommend]
-impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for &mut W {
-    fn handle(&mut self, input: Input<E>, step: &mut Step) {
-        (**self).handle(input, step);
+    /// How a timeline tells a control queue what it has played by itself.
+    #[doc(hidden)]
+    fn __playback(&self) -> Option<Playback<'_, E>> {
+        None
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for Box<W> {
-    fn handle(&mut self, input: Input<E>, step: &mut Step) {
-        (**self).handle(input, step);
-    }
+/// Not part of the API.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Playback<'a, E> {
+    /// The inputs that led to the present state.
+    pub(crate) taken: vec_deque::Iter<'a, Input<E>>,
+    /// Up to here it has inputs of its own, which a new one would replace.
+    pub(crate) end: Tick,
 }
+
+macro_rules! forward_handler {
+    ($($pointer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for $pointer {
+            fn handle(&mut self, input: Input<E>, step: &mut Step) {
+                (**self).handle(input, step);
+            }
+
+            fn __playback(&self) -> Option<Playback<'_, E>> {
+                (**self).__playback()
+            }
+        }
+    )*};
+}
+
+forward_handler!(&mut W, Box<W>);

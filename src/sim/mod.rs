@@ -10,7 +10,7 @@ mod step;
 mod stepper;
 
 pub use game_clock::GameClock;
-pub use input::{Input, InputHandler};
+pub use input::{Input, InputHandler, Playback};
 pub(crate) use run::Run;
 pub use step::Step;
 pub(crate) use stepper::offer_coast;

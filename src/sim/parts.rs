@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{FixedStepper, Input, InputHandler, Step};
+use super::{FixedStepper, Input, InputHandler, Playback, Step};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Has one part coast exactly as far as all have agreed to.
@@ -51,6 +51,10 @@ macro_rules! tuple_of_parts {
             fn handle(&mut self, input: Input<Event>, step: &mut Step) {
                 $(self.$index.handle(input.clone(), step);)*
             }
+
+            fn __playback(&self) -> Option<Playback<'_, Event>> {
+                None$(.or_else(|| self.$index.__playback()))*
+            }
         }
     };
 }
@@ -87,6 +91,10 @@ macro_rules! list_of_parts {
         impl<E: Clone, W: InputHandler<E> $(, const $length: usize)?> InputHandler<E> for $list {
             fn handle(&mut self, input: Input<E>, step: &mut Step) {
                 self.iter_mut().for_each(|part| part.handle(input.clone(), step));
+            }
+
+            fn __playback(&self) -> Option<Playback<'_, E>> {
+                self.iter().find_map(W::__playback)
             }
         }
     };

@@ -2,18 +2,16 @@
 
 mod seek;
 
-use alloc::vec::Vec;
 use core::fmt;
 
 pub use seek::SeekProgress;
 
-use super::digests::Digests;
-use super::fed::{Fed, ticks_to_next};
 use super::keyframes::{Keyframe, Keyframes};
 use super::recording::Recording;
+use super::tape::Tape;
 use crate::Error;
 use crate::clock::SimulationClock;
-use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step, offer_coast};
+use crate::sim::{FixedStepper, Input, InputHandler, Playback, Step};
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
@@ -48,22 +46,16 @@ use crate::time::{SimTime, Tick, Ticks};
 ///
 /// timeline.seek(&mut clock, Tick::new(300))?;
 /// assert_eq!((clock.tick().get(), timeline.world().gold), (300, 300));
+///
+/// let progress = timeline.seek_within(&mut clock, Tick::new(200), Ticks::new(50))?;
+/// assert_eq!((progress.is_done(), progress.fraction()), (false, 0.25));
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
 pub struct Timeline<W, E> {
-    world: W,
-    now: SimTime,
+    tape: Tape<W, E>,
     end: Tick,
-    inputs: Vec<Input<E>>,
-    /// How many of those the world has taken.
-    taken: usize,
     keyframe: fn(&W) -> Keyframe<W>,
     keyframes: Keyframes<W>,
-    spacing: Ticks,
-    steps_since_keyframe: Ticks,
-    /// Those of an opened recording.
-    digests: Option<Digests<W>>,
-    fault: Option<Error>,
     /// Where the last seek began to play, and its target.
     seek: (Tick, Tick),
 }
@@ -82,16 +74,9 @@ impl<W, E> Timeline<W, E> {
         let (now, start) = (clock.time(), clock.game_clock());
         Ok(Self {
             keyframes: Keyframes::new(start, keyframe(&world), budget_bytes)?,
-            world,
-            now,
+            tape: Tape::new(world, now),
             end: now.tick(),
-            inputs: Vec::new(),
-            taken: 0,
             keyframe,
-            spacing: Ticks::new(900),
-            steps_since_keyframe: Ticks::ZERO,
-            digests: None,
-            fault: None,
             seek: (now.tick(), now.tick()),
         })
     }
@@ -99,8 +84,9 @@ impl<W, E> Timeline<W, E> {
     /// Takes a keyframe after this many steps, or after each if it is zero. The default is 900.
     /// Fewer make seeks quicker and play slower. Coasted ticks do not count.
     #[must_use]
-    pub fn with_keyframe_spacing(self, steps: Ticks) -> Self {
-        Self { spacing: steps, ..self }
+    pub fn with_keyframe_spacing(mut self, steps: Ticks) -> Self {
+        self.keyframes.spacing = steps;
+        self
     }
 
     /// Makes `recording` the timeline's future, in place of any that it had.
@@ -116,20 +102,18 @@ impl<W, E> Timeline<W, E> {
         recording: Recording<E>,
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<(), Error> {
-        super::continues(recording.start(), self.now)?;
         let end = recording.end().tick();
-        let digests = Digests::start(recording.checkpoints, digest, &self.world, self.now)?;
-        self.branch();
-        (self.end, self.digests) = (end, Some(digests));
-        self.inputs.extend(recording.inputs);
+        self.tape.open(recording, digest)?;
+        self.keyframes.forget_after(self.tape.now.tick());
+        self.end = end;
         Ok(())
     }
 
     /// Forgets all that comes after the present, so that play goes on differently.
     pub fn branch(&mut self) {
-        self.inputs.truncate(self.taken);
-        self.keyframes.forget_after(self.now.tick());
-        (self.end, self.digests, self.fault) = (self.now.tick(), None, None);
+        self.tape.inputs.truncate(self.tape.taken);
+        self.keyframes.forget_after(self.tape.now.tick());
+        (self.end, self.tape.digests, self.tape.stop) = (self.tape.now.tick(), None, None);
     }
 
     /// The earliest time that it holds.
@@ -139,7 +123,7 @@ impl<W, E> Timeline<W, E> {
 
     /// The latest time that it holds.
     pub fn end(&self) -> SimTime {
-        SimTime::new(self.end, self.now.rate())
+        SimTime::new(self.end, self.tape.now.rate())
     }
 
     /// The bytes of its budget that are in use.
@@ -152,118 +136,76 @@ impl<W, E> Timeline<W, E> {
     /// Either the state differs from an opened recording, or the clock was moved by something other
     /// than a seek. After a new game, a load or a change of rate, make a new timeline.
     pub fn fault(&self) -> Option<Error> {
-        self.fault
+        self.tape.stop?.err()
     }
 
     /// The world, to draw it.
     pub fn world(&self) -> &W {
-        &self.world
+        &self.tape.world
     }
 
     /// The world, to change what is not its state. A change of state is not recorded, so a seek
     /// may undo it.
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.world
+        &mut self.tape.world
     }
 
     /// Forgets the past, and returns the world.
     pub fn into_world(self) -> W {
-        self.world
-    }
-
-    /// Whether it can go on, given that the clock is at `now`.
-    fn follows(&mut self, now: SimTime) -> bool {
-        if now != self.now {
-            self.fault = self.fault.or(super::continues(self.now, now).err());
-        }
-        self.fault.is_none()
-    }
-
-    /// The ticks to the next step that takes an input or leads to a digest.
-    fn ticks_to_next_entry(&self) -> Ticks {
-        let to_digest =
-            self.digests.as_ref().map_or(Ticks::MAX, |digests| digests.coast_limit(self.now));
-        ticks_to_next(self.inputs.get(self.taken), self.now).min(to_digest)
-    }
-
-    fn move_on(&mut self, ticks: Ticks) {
-        self.now += ticks;
-        self.end = self.end.max(self.now.tick());
-    }
-
-    fn keep_a_keyframe_if_due(&mut self) {
-        if self.now.tick() > self.keyframes.last().tick() {
-            self.steps_since_keyframe += Ticks::ONE;
-            if self.steps_since_keyframe >= self.spacing {
-                self.keyframes.push(GameClock::at(self.now, 0), (self.keyframe)(&self.world));
-                self.steps_since_keyframe = Ticks::ZERO;
-            }
-        }
+        self.tape.world
     }
 }
 
 impl<W: FixedStepper + InputHandler<E>, E: Clone> FixedStepper for Timeline<W, E> {
     fn step(&mut self, step: &mut Step) {
-        if self.follows(step.now()) {
-            let mut fed = Fed(&mut self.world, &self.inputs[self.taken..]);
-            fed.step(step);
-            self.taken = self.inputs.len() - fed.1.len();
-            self.move_on(Ticks::ONE);
-            if let Some(digests) = &mut self.digests {
-                self.fault = digests.compare_after(step, &self.world).err();
-            }
+        while let Some(input) = self.tape.due_input(step.now()).cloned() {
+            self.tape.taken += 1;
+            self.tape.world.handle(input, step);
         }
-        match self.fault {
-            Some(_) => step.halt(),
-            None => self.keep_a_keyframe_if_due(),
+        self.tape.step(step);
+        self.end = self.end.max(self.tape.now.tick());
+        if self.tape.stop.is_none() {
+            self.keyframes.count_step(self.tape.now, || (self.keyframe)(&self.tape.world));
         }
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        if !self.follows(from) {
-            return Ticks::ZERO;
-        }
-        let limit = limit.min(self.ticks_to_next_entry());
-        let coasted = offer_coast(&mut self.world, from, limit);
-        self.move_on(coasted);
+        let coasted = self.tape.coast(from, limit);
+        self.end = self.end.max(self.tape.now.tick());
         coasted
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        if self.fault.is_some() || from != self.now {
-            return Ticks::ZERO;
-        }
-        self.world.coast_limit(from).min(self.ticks_to_next_entry())
+        self.tape.coast_limit(from)
     }
 
     fn is_ready(&self, tick: Tick) -> bool {
-        self.fault.is_none() && self.world.is_ready(tick)
+        self.tape.is_ready(tick)
     }
 }
 
 /// An input that comes before the timeline's end starts a [`branch`](Timeline::branch).
 impl<W: InputHandler<E>, E: Clone> InputHandler<E> for Timeline<W, E> {
     fn handle(&mut self, input: Input<E>, step: &mut Step) {
-        if !self.follows(step.now()) {
-            return;
+        if self.tape.follows(step.now()) {
+            if step.tick() < self.end {
+                self.branch();
+            }
+            self.tape.record(input, step);
         }
-        if self.now.tick() < self.end {
-            self.branch();
-        }
-        // A seek must hand it over in the tick that took it, whatever tick it was meant for.
-        let input = input.moved_to(step.tick());
-        self.inputs.push(input.clone());
-        self.taken = self.inputs.len();
-        self.world.handle(input, step);
+    }
+
+    fn __playback(&self) -> Option<Playback<'_, E>> {
+        Some(Playback { taken: self.tape.inputs.range(..self.tape.taken), end: self.end })
     }
 }
 
 impl<W: fmt::Debug, E> fmt::Debug for Timeline<W, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Timeline")
-            .field("world", &self.world)
+            .field("world", &self.tape.world)
             .field("start", &self.start())
-            .field("now", &self.now)
+            .field("now", &self.tape.now)
             .field("end", &self.end)
             .finish_non_exhaustive()
     }

@@ -8,36 +8,14 @@ use core::time::Duration;
 use super::Timeline;
 use crate::Error;
 use crate::clock::SimulationClock;
-use crate::replay::continues;
-use crate::replay::fed::Fed;
+use crate::replay::Replay;
 use crate::replay::recording::{Checkpoint, Recording};
+use crate::replay::tape::{Tape, continues};
 use crate::sim::{FixedStepper, GameClock, InputHandler};
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
 /// How far a seek that is [spread over frames](Timeline::seek_within) has come.
-///
-/// ```
-/// use tickwarp::prelude::*;
-/// use tickwarp::replay::{Keyframe, Timeline};
-/// # #[derive(Clone)]
-/// # struct Bank { gold: u64 }
-/// # impl FixedStepper for Bank {
-/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
-/// # }
-/// # impl InputHandler<u64> for Bank {
-/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
-/// # }
-///
-/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-/// let keyframe = |bank: &Bank| Keyframe::cloned(bank, 0);
-/// let mut timeline = Timeline::<_, u64>::new(Bank { gold: 0 }, &clock, 1 << 20, keyframe)?;
-/// clock.run_ticks(Ticks::new(500), &mut timeline);
-///
-/// let progress = timeline.seek_within(&mut clock, Tick::new(400), Ticks::new(100))?;
-/// assert_eq!((progress.is_done(), progress.fraction()), (false, 0.25));
-/// # Ok::<(), tickwarp::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SeekProgress {
@@ -62,9 +40,8 @@ impl SeekProgress {
 impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
     /// Takes the world and `clock` to `target`, forwards or back. It passes over halts.
     ///
-    /// The clock is [restored](SimulationClock::restore) there, so the picture shows exactly that
-    /// tick, and pause and speed stay. [Restart](crate::present::CueReader::restart) your cue
-    /// readers, so that they pass over what was skipped.
+    /// The clock is [restored](SimulationClock::restore) there, so a new era starts, the picture
+    /// shows exactly that tick, and pause and speed stay. It also mends a world whose step panicked.
     ///
     /// # Errors
     /// If the timeline does not hold `target`, or the clock has another rate. Nothing changes then.
@@ -91,27 +68,40 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         target: Tick,
         most_steps: Ticks,
     ) -> Result<SeekProgress, Error> {
-        continues(SimTime::new(clock.tick(), self.now.rate()), clock.time())?;
+        continues(SimTime::new(clock.tick(), self.tape.now.rate()), clock.time())?;
         self.require_held(target)?;
 
-        let (keyframe, now) = (self.keyframes.at_or_before(target), self.now.tick());
-        let is_on_the_way = self.fault.is_none() && keyframe.tick() < now && now <= target;
-        let mut game = GameClock::at(self.now, 0);
-        if !is_on_the_way {
-            game = keyframe.load_into(&mut self.world);
-            self.taken = self.inputs.partition_point(|input| input.tick() < keyframe.tick());
-            (self.now, self.fault, self.steps_since_keyframe) = (game.now(), None, Ticks::ZERO);
+        let (tape, now) = (&self.tape, self.tape.now.tick());
+        let is_whole =
+            tape.stop.is_none() && !tape.is_torn && tape.taken == tape.inputs_before(now);
+        let is_on_the_way = self.keyframes.at_or_before(target).tick() < now && now <= target;
+        let mut game = GameClock::starting_at(tape.now);
+        if !(is_whole && is_on_the_way) {
+            game = self.load_keyframe(target);
         }
         // A keyframe that this seek has just taken is no new start.
-        if self.seek.1 != target || self.now.tick() != now {
-            self.seek = (self.now.tick(), target);
+        if self.seek.1 != target || game.now().tick() != now {
+            self.seek = (game.now().tick(), target);
         }
         game.run_towards(target, most_steps, self);
         clock.jump_to(game);
 
-        let now = self.now.tick();
-        let progress = SeekProgress { done: self.seek.0.until(now), left: now.until(target) };
-        self.fault.map_or(Ok(progress), Err)
+        let progress = SeekProgress {
+            done: self.seek.0.until(clock.tick()),
+            left: clock.tick().until(target),
+        };
+        self.fault().map_or(Ok(progress), Err)
+    }
+
+    fn load_keyframe(&mut self, target: Tick) -> GameClock {
+        let tape = &mut self.tape;
+        tape.is_torn = true;
+        let game = self.keyframes.go_to(target, &mut tape.world);
+        // The inputs of a step that panicked belong to no finished tick.
+        tape.inputs.truncate(tape.inputs_before(self.end));
+        tape.taken = tape.inputs_before(game.now().tick());
+        (tape.now, tape.stop, tape.is_torn) = (game.now(), None, false);
+        game
     }
 
     /// The ticks of `span` as a recording. The timeline and its world do not change.
@@ -133,11 +123,17 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         if span.end < span.start {
             return Err(Error::SpanReversed { start: span.start, end: span.end });
         }
-        let (rate, keyframe) = (self.now.rate(), self.keyframes.at_or_before(span.start));
-        let index_of = |tick| self.inputs.partition_point(|input| input.tick() < tick);
+        let (rate, keyframe) = (self.tape.now.rate(), self.keyframes.at_or_before(span.start));
+        let inputs = |from, to| {
+            self.tape
+                .inputs
+                .range(self.tape.inputs_before(from)..self.tape.inputs_before(to))
+                .cloned()
+        };
         let play_to = |world: &mut W, clock: &mut GameClock, tick| {
-            let inputs = &self.inputs[index_of(clock.now().tick())..];
-            clock.run_until(tick, &mut Fed(world, inputs));
+            let mut tape = Tape::new(world, clock.now());
+            tape.inputs.extend(inputs(clock.now().tick(), tick));
+            clock.run_until(tick, &mut Replay(tape));
             let reached = clock.now().tick();
             if reached < tick { Err(Error::WorldNotReady { tick: reached }) } else { Ok(()) }
         };
@@ -153,9 +149,7 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
         }
         clock = keyframe.load_into(spare);
         play_to(spare, &mut clock, span.start)?;
-
-        let inputs = self.inputs[index_of(span.start)..index_of(span.end)].to_vec();
-        Ok(Recording { rate, inputs, checkpoints })
+        Ok(Recording { rate, inputs: inputs(span.start, span.end).collect(), checkpoints })
     }
 
     fn require_held(&self, tick: Tick) -> Result<(), Error> {

@@ -332,3 +332,69 @@ fn thinning_keeps_memory_in_the_budget_and_seeks_short() {
     // About 200 keyframes fit, which would be one in 1,000 ticks.
     assert!((0..200).rev().all(|part| steps_to(part * 997) < 2600));
 }
+
+#[test]
+fn rewinding_and_branching_keeps_seeks_short() {
+    let mut clock = clock(60);
+    let walker = Walker { footsteps: Cues::with_limits(ms(0), 0), ..Walker::default() };
+    let mut timeline = Timeline::new(walker, &clock, 1 << 24, save).unwrap();
+    for _ in 0..100 {
+        clock.run_ticks(Ticks::new(1200), &mut timeline);
+        STEPS.set(0);
+        let target = clock.tick() - Ticks::new(600);
+        timeline.seek(&mut clock, target).unwrap();
+        timeline.branch();
+        assert!(STEPS.get() < 900);
+    }
+}
+
+/// A sum that panics half-way through the part of a tick that an input names.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Fragile {
+    sum: u64,
+    fails_in: Option<&'static str>,
+}
+
+impl Fragile {
+    fn add(&mut self, part: &str, amount: u64) {
+        self.sum += amount;
+        assert!(self.fails_in != Some(part) || part == "coast" && amount < 2);
+    }
+}
+
+impl FixedStepper for Fragile {
+    fn step(&mut self, _: &mut Step) {
+        self.add("step", 1);
+    }
+
+    fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+        self.add("coast", limit.get());
+        limit
+    }
+}
+
+impl InputHandler<&'static str> for Fragile {
+    fn handle(&mut self, input: Input<&'static str>, _: &mut Step) {
+        self.fails_in = Some(input.event());
+        self.add("handle", 1000);
+    }
+}
+
+#[rstest]
+fn a_seek_mends_a_world_that_panicked(#[values("handle", "step", "coast")] part: &'static str) {
+    let (mut clock, mut queue) = (clock(60), InputQueue::new());
+    let keyframe = |world: &Fragile| Keyframe::cloned(world, 0);
+    let mut timeline = Timeline::new(Fragile::default(), &clock, 1 << 20, keyframe).unwrap();
+    clock.run_ticks(Ticks::new(50), &mut timeline);
+    queue.push(part).unwrap();
+    let fail = || clock.run_ticks(Ticks::new(9), &mut queue.feed(&clock, &mut timeline));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(fail)).is_err());
+
+    let end = timeline.end().tick();
+    timeline.seek(&mut clock, end).unwrap();
+    if part == "coast" {
+        return assert_eq!((end.get(), timeline.world().sum), (51, 1051));
+    }
+    clock.run_ticks(Ticks::ONE, &mut timeline);
+    assert_eq!((end.get(), timeline.world()), (50, &Fragile { sum: 51, fails_in: None }));
+}
