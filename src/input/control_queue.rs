@@ -3,6 +3,7 @@ use core::iter;
 use core::time::Duration;
 
 use super::controls::summed;
+use super::resync::Resync;
 use super::{Control, Controls, InputQueue, QueueFull};
 use crate::clock::SimulationClock;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
@@ -59,6 +60,7 @@ pub struct ControlQueue<B, E = ()> {
     motions: InputQueue<[i32; 2]>,
     /// The buttons that will be held once the world has taken all that waits.
     down: Vec<B>,
+    resync: Option<Resync<B>>,
 }
 
 impl<B, E> ControlQueue<B, E> {
@@ -68,6 +70,7 @@ impl<B, E> ControlQueue<B, E> {
             events: InputQueue::with_limit(usize::MAX),
             motions: InputQueue::with_limit(usize::MAX),
             down: Vec::new(),
+            resync: None,
         }
     }
 }
@@ -106,13 +109,13 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
     {
         self.events.sync(clock);
         self.motions.sync(clock);
-        Feed { queue: self, world }
+        Feed { queue: self, world, era_start: clock.era().start().tick() }
     }
 
     /// Drops the presses, motion and events that wait, as when a menu closes. The releases of
     /// buttons that the world holds stay, so none is left down.
     pub fn discard(&mut self) {
-        let mut unseen = Vec::new();
+        let mut unseen = self.resync.as_mut().map_or(Vec::new(), Resync::take_presses);
         self.motions.clear();
         self.events.retain(|control| match control {
             Control::Press(button) => {
@@ -137,18 +140,13 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
 
     /// Drops all that waits, and brings `controls` to the buttons that are down now. Call it when
     /// the world was replaced, as by a load, or a key that was down in the save stays down.
+    ///
+    /// A [`Timeline`](crate::replay::Timeline) that plays its past is left alone until it gets to
+    /// its end, or the player's own input branches it.
     pub fn resync(&mut self, controls: &Controls<B>) {
         self.motions.clear();
         self.events.clear();
-        let releases = controls
-            .held
-            .iter()
-            .filter(|held| !self.down.contains(held))
-            .cloned()
-            .map(Control::Release);
-        let presses =
-            self.down.iter().filter(|down| !controls.is_held(down)).cloned().map(Control::Press);
-        releases.chain(presses).for_each(|control| self.events.push_unchecked(None, control));
+        self.resync = Some(Resync { held: controls.held.clone(), down: self.down.clone() });
     }
 
     fn enqueue(
@@ -188,15 +186,23 @@ impl<B, E> Default for ControlQueue<B, E> {
 struct Feed<'a, B, E, W: ?Sized> {
     queue: &'a mut ControlQueue<B, E>,
     world: &'a mut W,
+    era_start: Tick,
 }
 
-impl<B, E, W: ?Sized> Feed<'_, B, E, W> {
+impl<B, E, W: InputHandler<Control<B, E>> + ?Sized> Feed<'_, B, E, W> {
+    fn resync_due(&self) -> Option<Tick> {
+        self.queue.resync.as_ref()?;
+        Some(self.world.__playback().map_or(Tick::ZERO, |playback| playback.end))
+    }
+
     fn ticks_to_next(&self, from: SimTime) -> Ticks {
-        self.queue.events.ticks_to_next(from).min(self.queue.motions.ticks_to_next(from))
+        let ControlQueue { events, motions, .. } = &self.queue;
+        let to_resync = self.resync_due().map_or(Ticks::MAX, |due| from.tick().until(due));
+        events.ticks_to_next(from).min(motions.ticks_to_next(from)).min(to_resync)
     }
 }
 
-impl<B, E, W: FixedStepper + InputHandler<Control<B, E>> + ?Sized> FixedStepper
+impl<B: Clone + PartialEq, E, W: FixedStepper + InputHandler<Control<B, E>> + ?Sized> FixedStepper
     for Feed<'_, B, E, W>
 {
     fn step(&mut self, step: &mut Step) {
@@ -204,6 +210,13 @@ impl<B, E, W: FixedStepper + InputHandler<Control<B, E>> + ?Sized> FixedStepper
         let motion = iter::from_fn(|| self.queue.motions.pop_due(now))
             .map(Input::into_event)
             .fold([0; 2], summed);
+        let is_live = motion != [0; 2] || self.ticks_to_next(step.now()) == Ticks::ZERO;
+        if let Some(mut resync) = self.queue.resync.take_if(|_| is_live) {
+            if let Some(playback) = self.world.__playback() {
+                resync.follow(playback, self.era_start);
+            }
+            resync.into_controls().rev().for_each(|control| self.queue.events.push_front(control));
+        }
         if motion != [0; 2] {
             self.world.handle(Input::new(now, Control::Motion(motion)), step);
         }

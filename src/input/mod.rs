@@ -13,6 +13,7 @@
 mod control_queue;
 mod controls;
 mod queue;
+mod resync;
 
 pub use control_queue::ControlQueue;
 pub use controls::{Control, Controls};

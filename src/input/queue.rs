@@ -195,6 +195,10 @@ impl<E> InputQueue<E> {
         self.waiting.push_back(Waiting { happened, place: None, event });
     }
 
+    pub(super) fn push_front(&mut self, event: E) {
+        self.waiting.push_front(Waiting { happened: None, place: None, event });
+    }
+
     pub(super) fn last_mut(&mut self) -> Option<&mut E> {
         self.waiting.back_mut().map(|waiting| &mut waiting.event)
     }
