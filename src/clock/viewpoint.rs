@@ -44,6 +44,10 @@ impl Viewpoint {
     }
 
     pub fn rewind(&mut self, from: Tick, to: Tick) {
+        if from == self.origin {
+            // The picture shows that tick, and must do so again when the rollback is back there.
+            self.show_latest(from);
+        }
         self.origin = self.origin.min(to);
         // A wait that has ended must not be met again.
         self.wait = self.wait.filter(|wait| wait.tick >= from);

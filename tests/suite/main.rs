@@ -1,8 +1,10 @@
 //! The library's tests, in one binary so that they link once. All run on mock time.
 //!
-//! The folders are those of `src`, and `saves` for the saved forms of them all.
+//! The folders are those of `src`, and `saves` for the saved forms of them all. `changes` plays all
+//! parts together through each change of time.
 
 mod allocation;
+mod changes;
 mod common;
 mod layering;
 mod manual;
@@ -56,6 +58,7 @@ mod clock {
 
 mod input {
     mod controls;
+    mod kill_cam;
     mod queue;
 }
 

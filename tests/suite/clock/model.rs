@@ -36,6 +36,7 @@ enum Action {
         depth: u64,
     },
     RunTicks(u64),
+    Restore(u64),
     Pause(bool),
     PauseIn(u64),
     Scale(u64),
@@ -43,7 +44,6 @@ enum Action {
     Owe(u64),
     Forgive,
     ShowLatest,
-    Reset,
 }
 
 fn action() -> impl Strategy<Value = Action> {
@@ -65,7 +65,7 @@ fn action() -> impl Strategy<Value = Action> {
         3 => prop::sample::select(vec![0, 50, 100, 100, 100, 300, 100_000]).prop_map(Action::Scale),
         1 => (90..=110_u64).prop_map(Action::Slew),
         2 => (0..60_u64).prop_map(Action::Owe),
-        1 => prop::sample::select(vec![Action::Forgive, Action::ShowLatest, Action::Reset]),
+        1 => prop::sample::select(vec![Action::Forgive, Action::ShowLatest, Action::Restore(0), Action::Restore(77)]),
     ]
 }
 
@@ -169,6 +169,17 @@ impl Model {
     }
 }
 
+/// The ticks from `now` on that have an event.
+fn ticks_of(mut queue: InputQueue<u64>, now: u64) -> Vec<u64> {
+    let mut ticks = Vec::new();
+    while let Some(due) = queue.next_due() {
+        ticks.push(due.get().max(now));
+        queue.pop_due(due);
+    }
+    ticks.dedup();
+    ticks
+}
+
 struct Rig {
     clock: Clock,
     queue: InputQueue<u64>,
@@ -205,6 +216,8 @@ impl Rig {
             self.expected.push(Some(self.model.tick_after(after)));
         }
         (self.world.mood, self.world.steps) = (mood, 0);
+        self.queue.sync(&self.clock);
+        let waiting = ticks_of(self.queue.clone(), self.model.tick);
         let report =
             self.clock.advance_by(delta, &mut self.queue.feed(&self.clock, &mut self.world));
         self.wall += delta;
@@ -214,9 +227,11 @@ impl Rig {
         let steps = wanted.min(budget);
         let (ran, halted) = match mood {
             Mood::Steps => (steps, false),
-            // Each event ends a coast, and so costs a step.
-            Mood::Coasts if report.stepped.get() == budget => (report.ran().get(), false),
-            Mood::Coasts => (wanted, false),
+            // Each tick with an event ends a coast, and so costs a step.
+            Mood::Coasts => {
+                let last_step = waiting.get(budget as usize - 1).map(|tick| tick - self.model.tick);
+                (last_step.map_or(wanted, |last| wanted.min(last + 1)), false)
+            }
             Mood::HaltsAfter(most) => (steps.min(most), steps >= most),
             Mood::RefusesAfter(most) => (steps.min(most), false),
             Mood::Slow => (steps.min(3), false),
@@ -296,10 +311,10 @@ impl Rig {
                 clock.show_latest();
                 model.latest = Some(model.tick);
             }
-            Action::Reset => {
-                clock.reset();
+            Action::Restore(tick) => {
+                clock.restore(Tick::new(tick));
                 let Model { most_owed, scale, slew, paused, .. } = *model;
-                *model = Model { most_owed, scale, slew, paused, ..Model::default() };
+                *model = Model { most_owed, scale, slew, paused, tick, ..Model::default() };
                 self.lose_track_of_waiting_events();
             }
         }
@@ -335,13 +350,14 @@ proptest! {
         let mut rig = Rig::new(most_owed, false);
         // Work is timed on the source, which must not get ahead of the frames' own deltas.
         rig.frame(ms(100_000), Mood::Steps, None);
-        rig.apply(Action::Reset);
+        rig.apply(Action::Restore(0));
         let mut shown = rig.clock.render_time();
         for action in actions {
             rig.apply(action);
             rig.check();
             let now = rig.clock.render_time();
-            prop_assert!(now >= shown || matches!(action, Action::Reset));
+            prop_assert_eq!(now.era() != shown.era(), matches!(action, Action::Restore(_)));
+            prop_assert!(now >= shown || now.era() != shown.era());
             shown = now;
         }
         for (index, (event, tick)) in rig.world.events.iter().enumerate() {
@@ -349,6 +365,21 @@ proptest! {
             prop_assert!(rig.expected[index].is_none_or(|expected| expected == *tick), "event {}", index);
         }
         prop_assert_eq!(rig.world.events.len() + rig.queue.len(), rig.expected.len());
+    }
+
+    /// Events in more ticks than a frame may step.
+    #[test]
+    fn a_coast_spends_its_budget_on_the_ticks_that_have_events(
+        gaps in prop::collection::vec(1..90_u64, 9..40),
+    ) {
+        let mut rig = Rig::new(1 << 40, false);
+        for millis in gaps {
+            rig.frame(ms(millis), Mood::RefusesAfter(0), Some(50));
+        }
+        while rig.model.owed > 0 {
+            rig.frame(Duration::ZERO, Mood::Coasts, None);
+            rig.check();
+        }
     }
 
     /// Smoothing may move a tick to the frame before or after, so only the totals are exact.

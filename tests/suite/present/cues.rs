@@ -122,6 +122,26 @@ fn a_cue_of_a_slower_system_holds_up_no_other() {
     );
 }
 
+#[rstest]
+fn an_alarm_is_heard_if_the_frame_that_halted_shows_it(#[values(false, true)] pauses: bool) {
+    let (mut clock, mut cues, mut reader) = (warped(60, 1e5), Cues::new(), CueReader::new());
+    let mut given = Vec::new();
+    for _ in 0..3 {
+        let mut ring = |slow: &mut Step| {
+            if slow.tick().get() == 9 {
+                cues.raise(slow.outer_now(), "alarm");
+                slow.halt();
+            }
+        };
+        if clock.advance_by(ms(16), &mut step_fn(|step| step.at_rate(hz(10), &mut ring))).halted {
+            clock.show_latest();
+            clock.set_paused(pauses);
+        }
+        given.push(reader.read(&cues, clock.render_time()).count());
+    }
+    assert_eq!(given, [1, 0, 0]);
+}
+
 #[test]
 fn cues_are_no_part_of_the_state() {
     use std::hash::BuildHasher;

@@ -104,3 +104,12 @@ fn a_moment_keeps_its_fraction_in_range() {
     assert_eq!(fractions[..3], [0.0, 0.0, 0.25]);
     assert!(fractions[3..].iter().all(|fraction| (0.999..1.0).contains(fraction)));
 }
+
+#[test]
+fn a_teleport_that_is_recorded_last_in_its_tick_leaves_no_streak() {
+    let mut x = History::new(4);
+    x.record(at(0), 0.0);
+    x.record(at(1), 1.0);
+    x.record_teleport(at(1), 90.0);
+    assert_eq!([instant(1, 0.5), instant(2, 0.0)].map(|at| x.sample(at)), [Some(0.0), Some(90.0)]);
+}
