@@ -2,7 +2,7 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use tickwarp::present::{CueReader, Cues};
+use tickwarp::present::{CueReader, Cues, Era};
 
 use crate::params::{Now, RenderTime};
 
@@ -40,7 +40,7 @@ impl<E: Message> CueWriter<'_, E> {
     #[track_caller]
     pub fn raise(&mut self, cue: E) {
         let now = self.now.step("CueWriter").now();
-        self.raised.on_timeline(self.now.timeline).cues.raise(now, cue);
+        self.raised.in_era(self.now.era).cues.raise(now, cue);
     }
 }
 
@@ -54,19 +54,19 @@ impl<E: Message> fmt::Debug for CueWriter<'_, E> {
 pub(crate) struct Raised<E: Message> {
     cues: Cues<E>,
     reader: CueReader<E>,
-    timeline: u64,
+    era: Option<Era>,
 }
 
 impl<E: Message> Default for Raised<E> {
     fn default() -> Self {
-        Self { cues: Cues::new(), reader: CueReader::new(), timeline: 0 }
+        Self { cues: Cues::new(), reader: CueReader::new(), era: None }
     }
 }
 
 impl<E: Message> Raised<E> {
-    fn on_timeline(&mut self, timeline: u64) -> &mut Self {
-        if timeline != self.timeline {
-            *self = Self { timeline, ..Self::default() };
+    fn in_era(&mut self, era: Era) -> &mut Self {
+        if self.era.replace(era) != Some(era) {
+            self.cues = Cues::new();
         }
         self
     }
@@ -78,6 +78,6 @@ pub(crate) fn send<E: Message + Clone + PartialEq>(
     mut raised: ResMut<Raised<E>>,
     mut messages: MessageWriter<E>,
 ) {
-    let Raised { cues, reader, .. } = raised.on_timeline(now.timeline);
+    let Raised { cues, reader, .. } = raised.in_era(now.era);
     messages.write_batch(reader.read(cues, *at));
 }

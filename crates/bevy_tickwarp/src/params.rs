@@ -12,8 +12,7 @@ pub(crate) struct Now {
     pub phase: Phase,
     /// The steps that have run. Unlike the tick, nothing moves it back or converts it.
     pub steps: Ticks,
-    /// How often the clock has been moved to another tick.
-    pub timeline: u64,
+    pub era: tickwarp::present::Era,
 }
 
 #[derive(Debug)]
@@ -26,7 +25,7 @@ pub(crate) enum Phase {
 
 impl Now {
     pub fn new(at: PresentationInstant) -> Self {
-        Self { phase: Phase::Drawing(at), steps: Ticks::ZERO, timeline: 0 }
+        Self { phase: Phase::Drawing(at), steps: Ticks::ZERO, era: at.era() }
     }
 
     pub fn end_step(&mut self) -> Step {

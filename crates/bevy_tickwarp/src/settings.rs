@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
-use tickwarp::gameplay::{ChangeRate, RateChange};
+use tickwarp::gameplay::RateChange;
 use tickwarp::{
     ClockBuilder, FrameReport, InstantSource, SimTime, Tick, TickRate, Ticks, TimeScale,
 };
@@ -86,10 +86,9 @@ impl Driver {
     /// Before a frame.
     pub fn follow_bevy(&mut self, world: &mut World) {
         let left_at = self.agreed.time;
-        let mut unmoved = left_at;
-        unmoved.change_rate(RateChange::new(left_at.rate(), self.clock.rate()));
-        if self.clock.time() != unmoved {
-            world.resource_mut::<Now>().timeline += 1;
+        if std::mem::replace(&mut world.resource_mut::<Now>().era, self.clock.era())
+            != self.clock.era()
+        {
             self.transforms.come_to_rest(world);
         }
         let mut fixed = world.resource_mut::<Time<Fixed>>();

@@ -1,8 +1,8 @@
 //! Running the game: its clock, its input, its past and its save file.
 
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
 use tickwarp::input::{Control, ControlQueue};
@@ -21,7 +21,6 @@ pub struct Session<S> {
     queue: ControlQueue<Button, Angle>,
     /// Counts the ticks to go back by while the rewind key is held.
     rewinder: SimulationClock<S>,
-    has_jumped: bool,
     notice: (String, Duration),
     pub is_rewinding: bool,
     pub is_naive: bool,
@@ -32,8 +31,6 @@ pub struct Session<S> {
 pub struct Frame {
     pub at: PresentationInstant,
     pub delta: Duration,
-    /// Whether time has jumped since the last frame, by a rewind, a load or a new game.
-    pub has_jumped: bool,
 }
 
 fn timeline(game: Game, clock: &SimulationClock<impl TimeSource>) -> Timeline<Game, Command> {
@@ -60,7 +57,6 @@ impl<S: TimeSource + Clone> Session<S> {
             clock,
             queue: ControlQueue::new(),
             rewinder,
-            has_jumped: false,
             notice: Default::default(),
             is_rewinding: false,
             is_naive: false,
@@ -77,7 +73,7 @@ impl<S: TimeSource + Clone> Session<S> {
             let target = self.timeline.start().tick().max(self.clock.tick() - back.ran());
             self.timeline.seek(&mut self.clock, target).expect("the timeline holds its own past");
             self.timeline.branch();
-            self.note_a_jump();
+            self.resync_keys();
             back.real_delta
         } else {
             self.clock.advance(&mut self.queue.feed(&self.clock, &mut self.timeline)).smoothed_delta
@@ -87,7 +83,7 @@ impl<S: TimeSource + Clone> Session<S> {
         // The naive way draws the latest tick as it is. Motion judders, and shots stop short.
         let latest = self.clock.render_time_at(1.0).expect("1 is an alpha");
         let at = if self.is_naive { latest } else { self.clock.render_time() };
-        Frame { at, delta, has_jumped: mem::take(&mut self.has_jumped) }
+        Frame { at, delta }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -149,13 +145,12 @@ impl<S: TimeSource + Clone> Session<S> {
 
     fn start_on(&mut self, game: Game) {
         self.timeline = timeline(game, &self.clock);
-        self.note_a_jump();
+        self.resync_keys();
     }
 
     /// The world now holds other keys than the player does.
-    fn note_a_jump(&mut self) {
+    fn resync_keys(&mut self) {
         self.queue.resync(&self.timeline.world().resources().controls);
-        self.has_jumped = true;
     }
 
     fn tell(&mut self, success: &str, outcome: Result<()>) {

@@ -26,10 +26,6 @@ pub struct Particles {
 
 impl Particles {
     pub fn draw(&mut self, state: &State, frame: Frame, camera: &Camera) {
-        if frame.has_jumped {
-            self.reader.restart(&state.cues, frame.at);
-            self.flying.clear();
-        }
         // On the world's time, they slow down with it and stand still in a pause.
         let at = state.time.dilated_at(frame.at);
         for cue in self.reader.read(&state.cues, frame.at) {
@@ -46,7 +42,7 @@ impl Particles {
         }
 
         let age = |particle: &Particle| at.secs_after(particle.born) as f32;
-        self.flying.retain(|particle| age(particle) < SECONDS);
+        self.flying.retain(|particle| particle.born.era() == at.era() && age(particle) < SECONDS);
         for particle in &self.flying {
             let age = age(particle);
             let place = particle.from + (particle.velocity - Vector::Y * 6.0 * age) * age;
