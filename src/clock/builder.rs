@@ -4,7 +4,7 @@ use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Conditioner;
 use super::ledger::Ledger;
-use super::limits::{Choices, Limits};
+use super::limits::{Choices, Limits, StallGuard};
 use super::rhythm::Rhythm;
 use super::settings::Settings;
 use super::viewpoint::Viewpoint;
@@ -43,7 +43,7 @@ impl ClockBuilder {
     /// The defaults for `rate`.
     pub fn new(rate: TickRate) -> Self {
         let limits = Choices {
-            max_steps: None,
+            stall_guard: None,
             max_warp_frame: Duration::from_millis(100),
             max_step_rate: None,
             work_budget: None,
@@ -62,9 +62,27 @@ impl ClockBuilder {
     ///
     /// The default is 8, or 125 ms of ticks where that is more, since a 1 kHz simulation would
     /// otherwise crawl at 60 fps.
-    #[doc(alias = "max_delta")]
     pub fn max_steps(mut self, max_steps: Ticks) -> Self {
-        self.limits.max_steps = Some(max_steps);
+        self.limits.stall_guard = Some(StallGuard::Steps(max_steps));
+        self
+    }
+
+    /// The stall guard as a time, in place of [`max_steps`](Self::max_steps): the most simulation
+    /// time that a frame takes from the wall at 1× and below. It need not be a whole number of
+    /// ticks. The limits that count steps take the fewest that cover it.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let builder = ClockBuilder::new(TickRate::hz(10)).max_delta(Duration::from_millis(250));
+    /// let mut clock = builder.build(ManualSource::new())?;
+    /// let report = clock.advance_by(Duration::from_secs(5), &mut step_fn(|_| {}));
+    /// assert_eq!((report.ran().get(), clock.alpha(), report.dropped.get()), (2, 0.5, 47));
+    /// # Ok::<(), tickwarp::Error>(())
+    /// ```
+    pub fn max_delta(mut self, max_delta: Duration) -> Self {
+        self.limits.stall_guard = Some(StallGuard::Time(max_delta));
         self
     }
 
@@ -143,7 +161,8 @@ impl ClockBuilder {
 
     fn check_limits(&self) -> Result<(), Error> {
         let zeros = [
-            ("max_steps", self.limits.max_steps == Some(Ticks::ZERO)),
+            ("max_steps", self.limits.stall_guard == Some(StallGuard::Steps(Ticks::ZERO))),
+            ("max_delta", self.limits.stall_guard == Some(StallGuard::Time(Duration::ZERO))),
             ("max_warp_frame", self.limits.max_warp_frame.is_zero()),
             ("max_step_rate", self.limits.max_step_rate == Some(0)),
             ("work_budget", self.limits.work_budget == Some(Duration::ZERO)),

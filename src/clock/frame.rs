@@ -72,6 +72,41 @@ impl<S: TimeSource> SimulationClock<S> {
         ticks: Ticks,
         world: &mut W,
     ) -> FrameReport {
+        let report = self.run_extra(ticks, world);
+        if self.is_paused() {
+            self.show_latest();
+        }
+        report
+    }
+
+    /// [`run_ticks`](Self::run_ticks) for a length of simulation time. The picture moves on by just
+    /// that much, also while paused, and what is less than a tick is kept.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(10));
+    /// clock.set_paused(true);
+    /// clock.run_for(Duration::from_millis(250), &mut step_fn(|_| {}));
+    /// assert_eq!((clock.tick().get(), clock.alpha()), (2, 0.5));
+    /// ```
+    ///
+    /// # Panics
+    /// As [`advance`](Self::advance) does.
+    pub fn run_for<W: FixedStepper + ?Sized>(
+        &mut self,
+        time: Duration,
+        world: &mut W,
+    ) -> FrameReport {
+        let ticks = self.accumulator.add(time.as_nanos(), TimeScale::REAL_TIME);
+        if ticks > Ticks::ZERO {
+            self.viewpoint.wait_for_a_tick(self.tick());
+        }
+        self.run_extra(ticks, world)
+    }
+
+    fn run_extra<W: FixedStepper + ?Sized>(&mut self, ticks: Ticks, world: &mut W) -> FrameReport {
         if self.open.is_some_and(|frame| frame.driver == Driver::Clock) {
             self.settle_abandoned_frame();
         }
@@ -79,7 +114,7 @@ impl<S: TimeSource> SimulationClock<S> {
         let run = self.game.run(world, wanted, wanted, || true);
         let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
         let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
-        if self.is_paused() || run.ended_in_a_coast {
+        if run.ended_in_a_coast {
             self.show_latest();
         }
         match &mut self.open {
@@ -192,25 +227,28 @@ impl<S: TimeSource> SimulationClock<S> {
         self.wall.pass(real_delta, &self.source);
 
         let delta = self.conditioner.condition(real_delta, &self.settings);
+        let (nanos, cut) = self.limits.cut(delta.nanos, scale);
         let nanos = match delta.pace {
-            Some(pace) => self.rhythm.even_out(delta.nanos, pace, &self.accumulator, scale),
-            None => delta.nanos,
+            Some(pace) => self.rhythm.even_out(nanos, pace, &self.accumulator, scale),
+            None => nanos,
         };
-        let asked = self.accumulator.add(nanos, scale);
-        let mut plan = self.limits.plan(asked, nanos, scale, self.rate());
+        let due = self.accumulator.add(nanos, scale);
+        let mut plan = self.limits.plan(due, nanos, scale, self.rate());
         if paused {
             plan = FramePlan::default();
         } else if self.ledger.owed() > Ticks::ZERO && scale > TimeScale::ZERO {
             plan.wanted += self.ledger.owed();
         }
 
-        if asked > Ticks::ZERO {
+        let has_wrapped = due > Ticks::ZERO;
+        if has_wrapped {
             self.viewpoint.wait_for_a_tick(start);
         }
         let frame = OpenFrame {
             driver,
             start,
-            request: Request { asked, scale, paused, real_delta },
+            request: Request { asked: due + cut, scale, paused, real_delta },
+            has_wrapped,
             smoothed_delta: delta.smoothed,
             halted: false,
             arrived: false,
@@ -231,7 +269,7 @@ impl<S: TimeSource> SimulationClock<S> {
     fn account(&mut self, frame: OpenFrame, run: Run) -> FrameReport {
         self.open = None;
         let (ran, end, halted) = (run.ticks(), self.tick(), run.halted || frame.halted);
-        if frame.request.asked > Ticks::ZERO && ran == Ticks::ZERO {
+        if frame.has_wrapped && ran == Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(end);
         }
         let outcome = Outcome { ran, end, room: self.room_after(halted || frame.arrived) };

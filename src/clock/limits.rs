@@ -9,11 +9,17 @@ use crate::time::{BILLION, TickRate, Ticks, TimeScale, div_rem, saturating_u64};
 /// The limits as the builder sets them. `None` is a default that depends on the rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Choices {
-    pub max_steps: Option<Ticks>,
+    pub stall_guard: Option<StallGuard>,
     pub max_warp_frame: Duration,
     pub max_step_rate: Option<u64>,
     pub work_budget: Option<Duration>,
     pub catch_up: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum StallGuard {
+    Steps(Ticks),
+    Time(Duration),
 }
 
 /// The limits at one tick rate.
@@ -23,18 +29,38 @@ pub(super) struct Limits {
     pub max_owed: Ticks,
     max_steps: Ticks,
     max_step_rate: u64,
+    max_delta_nanos: u128,
+    /// The time that was cut from frames, so that it is counted in whole ticks.
+    cut: Accumulator,
 }
 
 impl Limits {
     pub fn new(chosen: Choices, rate: TickRate) -> Self {
-        let max_steps = rate.ticks_covering(Duration::from_millis(125)).max(Ticks::new(8));
+        let (max_steps, max_delta_nanos) = match chosen.stall_guard {
+            Some(StallGuard::Steps(steps)) => (steps, u128::MAX),
+            Some(StallGuard::Time(time)) => (rate.ticks_covering(time), time.as_nanos()),
+            None => (rate.ticks_covering(Duration::from_millis(125)).max(Ticks::new(8)), u128::MAX),
+        };
         let max_step_rate = rate.ticks_covering(Duration::from_secs(2)).get().max(122_880);
         Self {
             chosen,
             max_owed: rate.ticks_within(chosen.catch_up),
-            max_steps: chosen.max_steps.unwrap_or(max_steps),
+            max_steps,
             max_step_rate: chosen.max_step_rate.unwrap_or(max_step_rate),
+            max_delta_nanos,
+            cut: Accumulator::new(rate),
         }
+    }
+
+    /// The part of a frame that `max_delta` leaves, and the ticks in the rest.
+    #[inline]
+    pub fn cut(&mut self, nanos: u128, scale: TimeScale) -> (u128, Ticks) {
+        if nanos <= self.max_delta_nanos || scale > TimeScale::REAL_TIME {
+            return (nanos, Ticks::ZERO);
+        }
+        let most = (self.max_delta_nanos * u128::from(BILLION)).checked_div(scale.billionths());
+        let kept = nanos.min(most.unwrap_or(nanos));
+        (kept, self.cut.add(nanos - kept, scale))
     }
 
     /// What a frame of `nanos` may do of the ticks that it `asked` for.

@@ -8,6 +8,7 @@
 //! |---|---|---|---|
 //! | measure | [`wall`] | a reading of the source | the frame's delta |
 //! | condition | [`conditioner`] | that delta | the time that counts, after pause, smoothing and slew |
+//! | cut | [`limits`] | that time | what `max_delta` leaves of it |
 //! | even out | [`rhythm`] | that time, with smoothing | time that gives equal frames equal ticks |
 //! | accumulate | [`accumulator`] | that time | whole ticks asked for, and alpha |
 //! | limit | [`limits`] | the ticks asked for | a plan |

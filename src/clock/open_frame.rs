@@ -9,6 +9,8 @@ pub(super) struct OpenFrame {
     pub driver: Driver,
     pub start: Tick,
     pub request: Request,
+    /// Whether the accumulator has begun another tick.
+    pub has_wrapped: bool,
     pub smoothed_delta: Duration,
     /// Whether ticks that the user ran in it met a halt, or the target of `pause_at`.
     pub halted: bool,

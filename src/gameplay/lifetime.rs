@@ -61,20 +61,30 @@ impl Lifetime {
         self.until.is_none()
     }
 
-    /// The first step that may remove it unseen, as a tick of the rate that it was ended at. A
-    /// coast stops there. `None` while it is alive.
+    /// Takes a birth or an end that is later than `now` as past. This is for a thing that lives on
+    /// when the clock jumps back to `now`, and would otherwise wait for its old tick.
+    pub fn make_past(&mut self, now: SimTime) {
+        let is_later = |time: &SimTime| time.secs_since(now) > 0.0;
+        self.from.take_if(|from| is_later(from));
+        if self.until.as_ref().is_some_and(is_later) {
+            *self = Self { until: Some(now), ..Self::existing() };
+        }
+    }
+
+    /// The first step that may remove it unseen, as a tick of the rate that it was ended at. `None`
+    /// while it is alive.
     pub fn removable_at(&self) -> Option<Tick> {
         self.until.map(SimTime::tick)
     }
 
     /// Whether the step whose time is `now` may remove it unseen.
     pub fn is_removable(&self, now: SimTime) -> bool {
-        self.removal(now).is_some_and(|tick| tick <= now.tick())
+        self.coast_limit(now) == Ticks::ZERO
     }
 
-    /// [`Self::removable_at`], in the ticks of `now`.
-    pub(crate) fn removal(&self, now: SimTime) -> Option<Tick> {
-        self.until.map(|until| until.tick_at(now.rate()))
+    /// How far a world may coast `from` a time of any rate, before this is to be removed.
+    pub fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.until.map_or(Ticks::MAX, |until| from.until(until))
     }
 
     /// Whether a picture shows it, given whether that `has_reached` some seconds before a time.

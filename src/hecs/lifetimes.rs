@@ -54,6 +54,5 @@ fn despawn_in_order(world: &mut World, now: SimTime, list: &mut [Entity]) {
 
 /// How far a world may coast `from` a time, before [`despawn_ended`] has something to do.
 pub fn ticks_until_despawn(world: &World, from: SimTime) -> Ticks {
-    let first = world.query::<&Lifetime>().iter().filter_map(|life| life.removal(from)).min();
-    first.map_or(Ticks::MAX, |tick| from.tick().until(tick))
+    world.query::<&Lifetime>().iter().map(|life| life.coast_limit(from)).min().unwrap_or(Ticks::MAX)
 }

@@ -108,6 +108,23 @@ impl<E> Cues<E> {
             .insert(self.kept.len() - later, Cue { identity: Identity::new(), time, value: cue });
     }
 
+    /// Takes back the cues that the step whose time is `now` raised, and all later ones. This is for
+    /// a rollback that does not restore the `Cues` with the world. A reader knows those that are
+    /// raised again.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// let (mut sounds, start) = (Cues::new(), clock.time());
+    /// clock.run_ticks(Ticks::new(5), &mut step_fn(|step| sounds.raise(step.now(), "step")));
+    /// sounds.forget_from(start + Ticks::ONE);
+    /// assert_eq!(CueReader::new().read(&sounds, clock.render_time()).count(), 1);
+    /// ```
+    pub fn forget_from(&mut self, now: SimTime) {
+        self.kept.truncate(self.kept.partition_point(|cue| cue.time.secs_since(now) <= 0.0));
+    }
+
     pub(super) fn at_position(&self, position: u64) -> Option<&Cue<E>> {
         self.kept.get(position.checked_sub(self.forgotten)?.try_into().ok()?)
     }

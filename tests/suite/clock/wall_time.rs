@@ -90,3 +90,30 @@ fn waiting_for_the_next_tick_makes_progress_under_smoothing() {
     }
     assert!(clock.tick().get() > 900);
 }
+
+#[rstest::rstest]
+#[case::every_frame_fits(20, 1.0, [640, 0])]
+#[case::every_frame_is_cut(10, 1.0, [320, 320])]
+#[case::it_counts_simulation_time(10, 0.5, [320, 0])]
+fn a_stall_guard_can_be_a_time(#[case] most: u64, #[case] factor: f64, #[case] expected: [u64; 2]) {
+    let mut clock =
+        ClockBuilder::new(hz(64)).max_delta(ms(most)).build(ManualSource::new()).unwrap();
+    clock.set_time_scale(scale(factor));
+    for _ in 0..500 {
+        let before = clock.render_time();
+        frame(&mut clock, ms(20), &mut Stepping);
+        assert!((0.0..most as f64 / 999.0).contains(&clock.render_time().secs_after(before)));
+    }
+    assert_eq!([clock.tick().get(), clock.status().dropped_ticks.get()], expected);
+}
+
+#[test]
+fn running_for_a_time_keeps_what_is_less_than_a_tick_and_never_goes_back() {
+    let mut clock = clock(10);
+    clock.set_paused(true);
+    let shown = [(); 5].map(|()| {
+        clock.run_for(ms(75), &mut ReadyBelow(2));
+        (clock.render_time().as_secs_f64() * 1000.0).round()
+    });
+    assert_eq!(shown, [0.0, 50.0, 125.0, 200.0, 200.0]);
+}
