@@ -3,6 +3,8 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::BoxedSystem;
 use tickwarp::{SimTime, Ticks};
 
+use crate::parts::{Part, Parts};
+
 /// The schedule that runs in place of the ticks that the clock jumps over.
 ///
 /// Its systems take a [`Coast`](crate::Coast), and must leave exactly the state that so many steps
@@ -17,7 +19,8 @@ use tickwarp::{SimTime, Ticks};
 /// struct Ore(u64);
 ///
 /// let mut app = App::new();
-/// app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()))
+/// let plugin = TickwarpPlugin::new(|clock| clock.work_budget(Duration::from_secs(1))); // in case it cannot coast
+/// app.add_plugins((bevy_time::TimePlugin, plugin))
 ///     .init_resource::<Ore>()
 ///     .add_systems(FixedUpdate, |mut ore: ResMut<Ore>| ore.0 += 1)
 ///     .add_systems(FixedCoast, |mut ore: ResMut<Ore>, coast: Coast| ore.0 += coast.ticks().get())
@@ -32,21 +35,25 @@ use tickwarp::{SimTime, Ticks};
 #[derive(ScheduleLabel, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FixedCoast;
 
-type Limit = BoxedSystem<In<SimTime>, Ticks>;
+struct Limit(BoxedSystem<In<SimTime>, Ticks>);
 
-#[derive(Resource, Default)]
-struct Limits(Vec<Limit>);
+/// An app with no limit never coasts.
+#[derive(Resource)]
+struct HasALimit;
 
-pub(crate) fn add_limit(world: &mut World, mut limit: Limit) {
+pub(crate) fn add_limit(world: &mut World, mut limit: BoxedSystem<In<SimTime>, Ticks>) {
     limit.initialize(world);
-    world.get_resource_or_init::<Limits>().0.push(limit);
+    world.insert_resource(HasALimit);
+    Parts::add(world, Limit(limit));
 }
 
-/// The least of the app's limits. One that cannot run, as for want of a resource, allows no coast.
-pub(crate) fn limit(world: &mut World, from: SimTime) -> Ticks {
-    let Some(mut kept) = world.get_resource_mut::<Limits>() else { return Ticks::ZERO };
-    let mut limits = std::mem::take(&mut kept.0);
-    let least = limits.iter_mut().map(|limit| limit.run(from, world).unwrap_or(Ticks::ZERO)).min();
-    world.resource_mut::<Limits>().0 = limits;
-    least.unwrap_or(Ticks::ZERO)
+pub(crate) fn is_allowed(world: &World) -> bool {
+    world.contains_resource::<HasALimit>()
+}
+
+impl Part for Limit {
+    /// One that cannot run, as for want of a resource, allows no coast.
+    fn coast_limit(&mut self, world: &mut World, from: SimTime) -> Ticks {
+        self.0.run(from, world).unwrap_or(Ticks::ZERO)
+    }
 }

@@ -2,16 +2,18 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use tickwarp::present::{CueReader, Cues, Era};
+use tickwarp::PresentationInstant;
+use tickwarp::present::{CueReader, Cues};
 
-use crate::params::{Now, RenderTime};
+use crate::now::Now;
+use crate::parts::{Change, Part};
 
 /// Raises a cue in a fixed system: a sound, a spark, a rumble. It comes out as a message in the
 /// first frame whose picture shows that tick, and not a tick early.
 ///
 /// Register it with [`add_cue`](crate::TickwarpAppExt::add_cue). Cues are kept for 10 s of
-/// simulation time, and at most 4,096, so a high warp loses some. Moving the clock to another tick
-/// drops those that wait.
+/// simulation time, and at most 4,096, so a high warp loses some. A jump drops those that wait,
+/// and a rollback sends none twice.
 ///
 /// ```
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
@@ -33,14 +35,14 @@ pub struct CueWriter<'w, E: Message> {
 }
 
 impl<E: Message> CueWriter<'_, E> {
-    /// Raises `cue` in this step.
-    ///
-    /// # Panics
-    /// Outside the fixed schedules.
-    #[track_caller]
+    /// Raises `cue` in this step. Outside a tick, as in an observer of a despawn in `Update`, it
+    /// comes out with the next picture.
     pub fn raise(&mut self, cue: E) {
-        let now = self.now.step("CueWriter").now();
-        self.raised.in_era(self.now.era).cues.raise(now, cue);
+        if self.now.is_in_a_tick() {
+            self.raised.cues.raise(self.now.time, cue);
+        } else {
+            self.raised.at_once.push(cue);
+        }
     }
 }
 
@@ -53,31 +55,41 @@ impl<E: Message> fmt::Debug for CueWriter<'_, E> {
 #[derive(Resource)]
 pub(crate) struct Raised<E: Message> {
     cues: Cues<E>,
-    reader: CueReader<E>,
-    era: Option<Era>,
+    at_once: Vec<E>,
 }
 
 impl<E: Message> Default for Raised<E> {
     fn default() -> Self {
-        Self { cues: Cues::new(), reader: CueReader::new(), era: None }
+        Self { cues: Cues::new(), at_once: Vec::new() }
     }
 }
 
-impl<E: Message> Raised<E> {
-    fn in_era(&mut self, era: Era) -> &mut Self {
-        if self.era.replace(era) != Some(era) {
-            self.cues = Cues::new();
+pub(crate) struct Sender<E> {
+    reader: CueReader<E>,
+    reached: Vec<E>,
+}
+
+impl<E> Default for Sender<E> {
+    fn default() -> Self {
+        Self { reader: CueReader::new(), reached: Vec::new() }
+    }
+}
+
+impl<E: Message + Clone + PartialEq> Part for Sender<E> {
+    fn follow(&mut self, world: &mut World, change: Change) {
+        match change {
+            Change::Jump { .. } | Change::Seek => *world.resource_mut() = Raised::<E>::default(),
+            Change::Rollback(to) => world.resource_mut::<Raised<E>>().cues.forget_from(to),
+            Change::Rate(_) => {}
         }
-        self
     }
-}
 
-pub(crate) fn send<E: Message + Clone + PartialEq>(
-    now: Res<Now>,
-    at: RenderTime,
-    mut raised: ResMut<Raised<E>>,
-    mut messages: MessageWriter<E>,
-) {
-    let Raised { cues, reader, .. } = raised.in_era(now.era);
-    messages.write_batch(reader.read(cues, *at));
+    fn draw(&mut self, world: &mut World, at: PresentationInstant) {
+        let mut raised = world.resource_mut::<Raised<E>>();
+        self.reached.append(&mut raised.at_once);
+        self.reached.extend(self.reader.read(&raised.cues, at));
+        if !self.reached.is_empty() {
+            world.write_message_batch(self.reached.drain(..));
+        }
+    }
 }

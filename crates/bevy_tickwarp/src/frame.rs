@@ -3,100 +3,100 @@
 use std::mem;
 use std::time::Duration;
 
-use bevy_app::FixedMain;
 use bevy_ecs::prelude::*;
-use bevy_time::{Real, Time, Virtual};
-use tickwarp::{FixedStepper, FrameReport, SimTime, Step, Ticks};
+use bevy_time::{Real, Time};
+use tickwarp::{FixedStepper, FrameReport, PresentationInstant, SimTime, Step, Tick, Ticks};
 
-use crate::bevy_times::{correct, enter_fixed_time};
-use crate::clock::{Clock, Driver};
-use crate::coast::{self, FixedCoast};
-use crate::life::Lives;
-use crate::params::{Now, Phase};
+use crate::clock::Clock;
+use crate::follow::{Followed, follow};
+use crate::now::{Now, Phase};
+use crate::parts::Parts;
+use crate::past::Past;
+use crate::tick;
+use crate::times::{self, Due, Times};
 
 pub(crate) fn run(world: &mut World) {
-    Clock::lend(world, |driver, world| {
-        driver.follow_bevy(world);
-        let (real, alpha_before) = (*world.resource::<Time<Real>>(), driver.clock.alpha());
-        let delta =
-            driver.times.delta(world, real.delta(), driver.clock.rate(), driver.agreed.timestep);
-        driver.report =
-            world.schedule_scope(FixedMain, |world, main| run_ticks(driver, delta, world, main));
-        driver.agreed.time = driver.clock.time();
+    let mut past = follow_with_the_past(world);
+    Parts::each(world, |part, world| part.gather_input(world));
+    let requested = mem::take(&mut world.resource_mut::<Clock>().requested);
+    let mut clock = Clock::take(world);
+    let Due { wall, added } = Times::take_frame(world, &mut clock);
 
-        let (alpha, at) = (driver.clock.alpha(), driver.clock.render_time());
-        let ticks = driver.report.ran().get() as f64 + alpha - alpha_before;
-        let delivered =
-            Duration::from_secs_f64(ticks.max(0.0) * driver.clock.rate().tick_secs_f64());
-        driver.times.set_overstep(&mut world.resource_mut(), driver.agreed.timestep, alpha);
-        let mut time = world.resource_mut::<Time<Virtual>>();
-        driver.agree_on_the_speed(&mut time);
-        correct(&mut time, &real, delivered);
-        *world.resource_mut::<Time>() = time.as_generic();
+    let mut app = Live { world, past: past.as_deref_mut(), has_stepped: false };
+    let mut report = clock.advance_by(wall, &mut app);
+    if added > Duration::ZERO {
+        report = sum(report, clock.run_for(added, &mut app));
+        report.real_delta = app.world.resource::<Time<Real>>().delta();
+    }
+    // A halt ends the frame, so then they wait for the next.
+    let waiting = if report.halted { requested } else { Ticks::ZERO };
+    if requested > waiting {
+        report = sum(report, clock.run_ticks(requested, &mut app));
+    }
 
-        world.resource_mut::<Now>().phase = Phase::Drawing(at);
-        driver.transforms.draw(world, at);
-        #[cfg(feature = "visibility")]
-        driver.lives.show_and_hide(world, at);
-    });
+    times::write(world, &mut clock);
+    let (time, at) = (clock.time(), clock.render_time());
+    let mut resource = Clock::put_back(world, clock);
+    (resource.report, resource.requested) = (report, waiting);
+    if report.ran() > Ticks::ZERO {
+        let mut followed = world.resource_mut::<Followed>();
+        (followed.time, followed.has_begun) = (time, true);
+    }
+    <dyn Past>::put_back(world, past);
+    draw(world, time, at);
 }
 
-fn run_ticks(
-    driver: &mut Driver,
-    delta: Duration,
-    world: &mut World,
-    main: &mut Schedule,
-) -> FrameReport {
-    let Driver { clock, lives, .. } = driver;
-    let (timestep, requested) = (driver.agreed.timestep, mem::take(&mut driver.requested));
-    let mut app = FixedSchedules { world, main, lives, timestep, has_stepped: false };
-    let mut report = clock.advance_by(delta, &mut app);
-    if requested > Ticks::ZERO {
-        let extra = clock.run_ticks(requested, &mut app);
-        report.stepped += extra.stepped;
-        report.coasted += extra.coasted;
-        report.halted |= extra.halted;
-        report.arrived |= extra.arrived;
+/// Follows the clock, and takes out a timeline that goes on from where the clock is.
+pub(crate) fn follow_with_the_past(world: &mut World) -> Option<Box<dyn Past>> {
+    let has_moved = follow(world);
+    let mut past = <dyn Past>::take(world)?;
+    if has_moved || !past.has_started() {
+        past.start(world);
     }
+    Some(past)
+}
+
+pub(crate) fn draw(world: &mut World, time: SimTime, at: PresentationInstant) {
+    world.resource_mut::<Now>().set(Phase::Drawing(at), time);
+    Parts::each(world, |part, world| part.draw(world, at));
+}
+
+fn sum(mut report: FrameReport, extra: FrameReport) -> FrameReport {
+    report.stepped += extra.stepped;
+    report.coasted += extra.coasted;
+    report.dropped += extra.dropped;
+    report.halted |= extra.halted;
+    report.arrived |= extra.arrived;
     report
 }
 
-struct FixedSchedules<'a> {
+/// The app as a frame runs it: with new input, and through its timeline if it has one.
+struct Live<'a> {
     world: &'a mut World,
-    main: &'a mut Schedule,
-    lives: &'a mut Lives,
-    timestep: Duration,
+    past: Option<&'a mut (dyn Past + 'static)>,
     has_stepped: bool,
 }
 
-impl FixedStepper for FixedSchedules<'_> {
+impl FixedStepper for Live<'_> {
     fn step(&mut self, step: &mut Step) {
         self.has_stepped = true;
-        self.lives.despawn_ended(self.world, step.now());
-        enter_fixed_time(self.world, self.timestep);
-        step.lend(|step| {
-            self.world.resource_mut::<Now>().phase = Phase::Stepping(step);
-            self.main.run(self.world);
-            self.world.resource_mut::<Now>().end_step()
-        });
+        Parts::each(self.world, |part, world| part.hand_out_input(world, step.now()));
+        match &mut self.past {
+            Some(past) => past.step(self.world, step),
+            None => tick::step(self.world, step),
+        }
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        // A frame's first tick is the one that its input is for.
-        if !self.has_stepped {
-            return Ticks::ZERO;
+        match &mut self.past {
+            // A frame's first tick is the one that its input is for.
+            _ if !self.has_stepped => Ticks::ZERO,
+            Some(past) => past.coast(self.world, from, limit),
+            None => tick::coast(self.world, from, limit),
         }
-        let mut ticks = limit.min(coast::limit(self.world, from));
-        if ticks > Ticks::ZERO {
-            ticks = ticks.min(self.lives.ticks_until_despawn(self.world, from));
-        }
-        if ticks > Ticks::ZERO {
-            let nanos = self.timestep.as_nanos() * u128::from(ticks.get());
-            enter_fixed_time(self.world, Duration::from_nanos_u128(nanos));
-            self.world.resource_mut::<Now>().phase = Phase::Coasting { from, ticks };
-            // An app with nothing to bring up to date has no such schedule.
-            _ = self.world.try_run_schedule(FixedCoast);
-        }
-        ticks
+    }
+
+    fn is_ready(&self, tick: Tick) -> bool {
+        self.past.as_ref().is_none_or(|past| past.is_ready(tick))
     }
 }

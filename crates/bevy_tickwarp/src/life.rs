@@ -3,14 +3,20 @@ use std::ops::{Deref, DerefMut};
 #[cfg(feature = "visibility")]
 use bevy_camera::visibility::Visibility;
 use bevy_ecs::prelude::*;
-use tickwarp::gameplay::{ChangeRate, Lifetime, RateChange};
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use tickwarp::gameplay::{ChangeRate, Lifetime};
 use tickwarp::{SimTime, Ticks};
+
+use crate::parts::{Change, Part};
 
 /// An entity's [`Lifetime`]. The entity is hidden until the picture reaches its birth and from when
 /// it reaches its end. The plugin then despawns it, with its children.
 ///
 /// So call `end` in place of despawning, and have your fixed systems skip what is not `is_alive`.
 /// Hiding needs the `visibility` feature, which is on by default.
+///
+/// After a `reset`, a `restore` or a `load`, a birth or an end that is still to come counts as past.
 ///
 /// ```
 /// use {bevy_camera::prelude::*, bevy_ecs::prelude::*};
@@ -26,7 +32,15 @@ use tickwarp::{SimTime, Ticks};
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "visibility", require(HiddenFrom))]
-pub struct Life(pub Lifetime);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Component, Clone, Debug, PartialEq, Hash, Serialize, Deserialize)
+)]
+pub struct Life(
+    #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteLifetime))] pub Lifetime,
+);
 
 impl Deref for Life {
     type Target = Lifetime;
@@ -63,8 +77,10 @@ impl Lives {
             shown: world.query(),
         }
     }
+}
 
-    pub fn despawn_ended(&mut self, world: &mut World, now: SimTime) {
+impl Part for Lives {
+    fn begin_tick(&mut self, world: &mut World, now: SimTime) {
         let ended = self.all.iter(world).filter(|(_, life)| life.is_removable(now));
         self.ended.extend(ended.map(|(entity, _)| entity));
         self.ended.sort_unstable();
@@ -74,17 +90,23 @@ impl Lives {
         }
     }
 
-    pub fn ticks_until_despawn(&mut self, world: &World, from: SimTime) -> Ticks {
-        let first = self.all.iter(world).filter_map(|(_, life)| life.removable_at()).min();
-        first.map_or(Ticks::MAX, |tick| from.tick().until(tick))
+    fn coast_limit(&mut self, world: &mut World, from: SimTime) -> Ticks {
+        self.all.iter(world).map(|(_, life)| life.coast_limit(from)).min().unwrap_or(Ticks::MAX)
     }
 
-    pub fn change_rate(&mut self, world: &mut World, change: RateChange) {
-        world.query::<&mut Life>().iter_mut(world).for_each(|mut life| life.change_rate(change));
+    fn follow(&mut self, world: &mut World, change: Change) {
+        let mut edit = |edit: &dyn Fn(&mut Lifetime)| {
+            world.query::<&mut Life>().iter_mut(world).for_each(|mut life| edit(&mut life));
+        };
+        match change {
+            Change::Jump { start } => edit(&|life| life.make_past(start)),
+            Change::Rate(change) => edit(&|life| life.change_rate(change)),
+            Change::Seek | Change::Rollback(_) => {}
+        }
     }
 
     #[cfg(feature = "visibility")]
-    pub fn show_and_hide(&mut self, world: &mut World, at: tickwarp::PresentationInstant) {
+    fn draw(&mut self, world: &mut World, at: tickwarp::PresentationInstant) {
         for (life, mut hidden_from, mut visibility) in self.shown.iter_mut(world) {
             if !life.is_visible(at) {
                 hidden_from.0 = visibility.replace_if_neq(Visibility::Hidden).or(hidden_from.0);

@@ -1,54 +1,40 @@
 //! The time, as systems take it. Each kind can be read only in its own schedules.
 
-use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use tickwarp::{PresentationInstant, SimTime, Step, TickRate, Ticks};
 
-#[derive(Resource, Debug)]
-pub(crate) struct Now {
-    pub phase: Phase,
-    /// The steps that have run. Unlike the tick, nothing moves it back or converts it.
-    pub steps: Ticks,
-    pub era: tickwarp::present::Era,
-}
+use crate::now::{Now, OpenStep, Phase, outside_a_step};
 
-#[derive(Debug)]
-pub(crate) enum Phase {
-    Drawing(PresentationInstant),
-    Stepping(Step),
-    Coasting { from: SimTime, ticks: Ticks },
-    BetweenSteps,
-}
+/// The simulation's time, in any schedule or observer: the step's time, a coast's start, or
+/// otherwise the clock's.
+///
+/// It follows a `reset` or a `load` of the [`Clock`](crate::Clock) at once, even within one system.
+///
+/// ```
+/// use bevy_ecs::{prelude::*, system::RunSystemOnce};
+/// use bevy_tickwarp::{SimNow, prelude::*};
+///
+/// fn start_level_two(now: SimNow, mut clock: ResMut<Clock>) -> Tick {
+///     clock.restore(Tick::new(600));
+///     now.tick()
+/// }
+///
+/// let mut app = bevy_app::App::new();
+/// app.add_plugins(TickwarpPlugin::default());
+/// assert_eq!(app.world_mut().run_system_once(start_level_two).unwrap(), Tick::new(600));
+/// ```
+#[derive(SystemParam, Debug)]
+pub struct SimNow<'w>(Res<'w, Now>);
 
-impl Now {
-    pub fn new(at: PresentationInstant) -> Self {
-        Self { phase: Phase::Drawing(at), steps: Ticks::ZERO, era: at.era() }
+impl Deref for SimNow<'_> {
+    type Target = SimTime;
+
+    fn deref(&self) -> &SimTime {
+        self.0.latest()
     }
-
-    pub fn end_step(&mut self) -> Step {
-        self.steps += Ticks::ONE;
-        match mem::replace(&mut self.phase, Phase::BetweenSteps) {
-            Phase::Stepping(step) => step,
-            _ => unreachable!("only the plugin changes the phase"),
-        }
-    }
-
-    #[track_caller]
-    pub fn step(&self, user: &str) -> &Step {
-        let Phase::Stepping(step) = &self.phase else { outside_a_step(user) };
-        step
-    }
-}
-
-#[track_caller]
-fn outside_a_step(user: &str) -> ! {
-    panic!(
-        "`{user}` was used outside the fixed schedules, where there is no tick. Move the system to \
-         `FixedUpdate`. To draw, take a `RenderTime`; in `FixedCoast`, take a `Coast`"
-    )
 }
 
 /// The [`Step`] that a fixed system runs in: its tick, its time and its delta.
@@ -95,21 +81,22 @@ impl Deref for FixedStep<'_> {
 /// # Panics
 /// If it is used outside the fixed schedules.
 #[derive(SystemParam, Debug)]
-pub struct FixedStepMut<'w>(ResMut<'w, Now>);
+pub struct FixedStepMut<'w>(ResMut<'w, OpenStep>);
 
 impl Deref for FixedStepMut<'_> {
     type Target = Step;
 
     #[track_caller]
     fn deref(&self) -> &Step {
-        self.0.step("FixedStepMut")
+        let Some(step) = &self.0.0 else { outside_a_step("FixedStepMut") };
+        step
     }
 }
 
 impl DerefMut for FixedStepMut<'_> {
     #[track_caller]
     fn deref_mut(&mut self) -> &mut Step {
-        let Phase::Stepping(step) = &mut self.0.phase else { outside_a_step("FixedStepMut") };
+        let Some(step) = &mut self.0.0 else { outside_a_step("FixedStepMut") };
         step
     }
 }
@@ -181,10 +168,10 @@ impl Coast<'_> {
 
     #[track_caller]
     fn span(&self) -> (SimTime, Ticks) {
-        let Phase::Coasting { from, ticks } = self.0.phase else {
+        let Phase::Coasting(ticks) = self.0.phase else {
             panic!("`Coast` was used outside a coast. Move the system to `FixedCoast`")
         };
-        (from, ticks)
+        (self.0.time, ticks)
     }
 }
 

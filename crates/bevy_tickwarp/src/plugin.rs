@@ -1,17 +1,21 @@
 use std::fmt;
-use std::hash::Hash;
 use std::sync::Arc;
 
-use bevy_app::{App, Plugin, PreStartup, RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy_app::{App, First, FixedMain, MainScheduleOrder, Plugin, PreStartup, RunFixedMainLoop};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::ScheduleCleanupPolicy;
-use bevy_time::{Real, Time, run_fixed_main_schedule};
-use tickwarp::{ClockBuilder, SimTime, Ticks};
+use bevy_ecs::schedule::ScheduleLabel;
+use bevy_time::{Fixed, Real, Time, TimeSystems, run_fixed_main_schedule};
+use tickwarp::{ClockBuilder, TickRate};
 
-use crate::clock::{Clock, Driver};
-use crate::params::Now;
-use crate::settings::{Configure, RateChanged};
-use crate::{cues, frame, input};
+use crate::clock::Clock;
+use crate::follow::{Configure, Followed, RateChanged, follow};
+use crate::life::Lives;
+use crate::now::{Moves, Now, OpenStep, Phase};
+use crate::parts::Parts;
+use crate::rate::{rate_of, timestep_of};
+use crate::times::{self, Times};
+use crate::transform::Transforms;
+use crate::{app_ext, frame, stand_in, tick};
 
 /// Runs Bevy's fixed schedules from a tickwarp [`Clock`].
 ///
@@ -23,7 +27,7 @@ pub struct TickwarpPlugin(Configure);
 
 impl TickwarpPlugin {
     /// A plugin whose clock has other settings. `configure` gets a builder with Bevy's rate, and
-    /// with `max_steps` set from `Time<Virtual>::max_delta`. It is called again when either changes.
+    /// with `Time<Virtual>`'s `max_delta`. It is called again when either changes.
     ///
     /// ```
     /// use std::time::Duration;
@@ -52,86 +56,51 @@ impl fmt::Debug for TickwarpPlugin {
 
 impl Plugin for TickwarpPlugin {
     fn build(&self, app: &mut App) {
-        let driver = Driver::new(self.0.clone(), app.world_mut());
-        app.insert_resource(Now::new(driver.clock.render_time()))
-            .insert_resource(Clock::new(driver))
+        let world = app.world_mut();
+        let given = world.get_resource::<Time<Fixed>>().map(Time::timestep);
+        let given = given.and_then(|timestep| Some((timestep, rate_of(timestep).ok()?)));
+        let (timestep, rate) = given.unwrap_or((timestep_of(TickRate::HZ_64), TickRate::HZ_64));
+        let (followed, clock) = Followed::new(self.0.clone(), rate);
+        let (lives, transforms, moves) =
+            (Lives::new(world), Transforms::new(world), Moves::default());
+        // Poses come first, since the observers of a despawn may read them.
+        Parts::add_first(world, lives);
+        Parts::add_first(world, transforms);
+        world.resource_mut::<MainScheduleOrder>().startup_labels.insert(0, TakeOver.intern());
+
+        let phase = Phase::Drawing(clock.render_time());
+        app.insert_resource(followed)
+            .insert_resource(Times::new(&clock, timestep))
+            .insert_resource(Now { phase, time: clock.time(), moves: moves.clone() })
+            .insert_resource(Clock::new(clock, moves))
+            .init_resource::<OpenStep>()
             .add_message::<RateChanged>()
-            .add_systems(PreStartup, take_over)
-            .add_systems(
-                RunFixedMainLoop,
-                frame::run.in_set(RunFixedMainLoopSystems::FixedMainLoop),
-            );
+            .add_systems(TakeOver, take_over)
+            .add_systems(PreStartup, take_settings)
+            .add_systems(First, times::limit_the_estimate.after(TimeSystems).ambiguous_with_all());
+        stand_in::replace(app, RunFixedMainLoop, run_fixed_main_schedule, frame::run);
+        stand_in::replace(app, FixedMain, FixedMain::run_fixed_main, tick::run_fixed_main);
+        #[cfg(feature = "reflect")]
+        app.register_type::<crate::Life>().register_type::<crate::InterpolatedTransform>();
     }
 }
 
-/// This waits for startup so that plugins can be added in any order.
+/// The first of the startup schedules: after every plugin was added, and before any `OnEnter`.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct TakeOver;
+
 fn take_over(world: &mut World) {
     assert!(
         world.contains_resource::<Time<Real>>(),
         "`TickwarpPlugin` needs Bevy's `TimePlugin`: add it, or `MinimalPlugins` or `DefaultPlugins`"
     );
-    world.schedule_scope(RunFixedMainLoop, |world, schedule| {
-        let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
-        if let Err(error) = schedule.remove_systems_in_set(run_fixed_main_schedule, world, policy) {
-            panic!(
-                "`TickwarpPlugin` cannot replace the fixed loop of Bevy's `TimePlugin`: {error}"
-            );
-        }
-    });
-    Clock::lend(world, Driver::follow_bevy);
+    app_ext::check_the_timeline(world);
+    take_settings(world);
 }
 
-/// What the plugin adds to an `App`. Add the [`TickwarpPlugin`] before or after these.
-pub trait TickwarpAppExt: sealed::Sealed {
-    /// Lets the clock coast, which is to jump over ticks, as far as the least of these limits.
-    ///
-    /// **A coast skips all fixed systems, those of other plugins too.** So return
-    /// [`Ticks::ZERO`] while any of them has work that [`FixedCoast`](crate::FixedCoast) does not
-    /// do for it. An app with no limit never coasts. `FixedCoast` has an example.
-    fn add_coast_limit<M>(
-        &mut self,
-        limit: impl IntoSystem<In<SimTime>, Ticks, M, System: ReadOnlySystem>,
-    ) -> &mut Self;
-
-    /// Adds the message `E`, for fixed systems to raise with a [`CueWriter`](crate::CueWriter).
-    fn add_cue<E: Message + Clone + PartialEq>(&mut self) -> &mut Self;
-
-    /// Carries `ButtonInput<B>` to fixed systems, which read it as a
-    /// [`FixedInput`](crate::FixedInput).
-    fn add_fixed_input<B: Clone + Eq + Hash + Send + Sync + 'static>(&mut self) -> &mut Self;
-}
-
-impl TickwarpAppExt for App {
-    fn add_coast_limit<M>(
-        &mut self,
-        limit: impl IntoSystem<In<SimTime>, Ticks, M, System: ReadOnlySystem>,
-    ) -> &mut Self {
-        crate::coast::add_limit(self.world_mut(), Box::new(IntoSystem::into_system(limit)));
-        self
-    }
-
-    fn add_cue<E: Message + Clone + PartialEq>(&mut self) -> &mut Self {
-        if self.world().contains_resource::<cues::Raised<E>>() {
-            return self;
-        }
-        let send = cues::send::<E>.after(frame::run).in_set(RunFixedMainLoopSystems::FixedMainLoop);
-        self.add_message::<E>()
-            .init_resource::<cues::Raised<E>>()
-            .add_systems(RunFixedMainLoop, send)
-    }
-
-    fn add_fixed_input<B: Clone + Eq + Hash + Send + Sync + 'static>(&mut self) -> &mut Self {
-        if self.world().contains_resource::<input::Buttons<B>>() {
-            return self;
-        }
-        let gather =
-            input::gather::<B>.before(frame::run).in_set(RunFixedMainLoopSystems::FixedMainLoop);
-        self.init_resource::<input::Buttons<B>>().add_systems(RunFixedMainLoop, gather)
-    }
-}
-
-mod sealed {
-    pub trait Sealed {}
-
-    impl Sealed for bevy_app::App {}
+fn take_settings(world: &mut World) {
+    follow(world);
+    let mut clock = Clock::take(world);
+    Times::take_settings(world, &mut clock);
+    Clock::put_back(world, clock);
 }

@@ -1,14 +1,21 @@
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use bevy_transform::components::Transform;
-use tickwarp::{Interpolate, Interpolated, PresentationInstant, SimTime};
+use tickwarp::{Interpolate, Interpolated, PresentationInstant, SimTime, Ticks};
+
+use crate::parts::{Change, Part};
 
 /// Where an entity is in the simulation. In each frame the plugin sets its `Transform` to the place
 /// between the last two ticks.
 ///
-/// Fixed systems use this in place of `Transform`, which is then only for drawing. For an entity
-/// whose `Transform` a physics plugin moves, use that plugin's interpolation.
+/// Fixed systems write this in place of `Transform`. They may read `Transform`, as a
+/// `TransformHelper` does: in a tick it holds the true pose at the tick's start. `GlobalTransform` is
+/// only ever the drawn one. To move a plain `Transform`, use bevy_transform_interpolation.
+///
+/// With `serde` it is saved as its latest `Transform`.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -25,9 +32,16 @@ use tickwarp::{Interpolate, Interpolated, PresentationInstant, SimTime};
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_insert = place_at_once)]
 #[require(Transform)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Component, Clone, Debug, PartialEq, Serialize, Deserialize)
+)]
 pub struct InterpolatedTransform(Interpolated<Pose>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 struct Pose(Transform);
 
 impl Interpolate for Pose {
@@ -80,17 +94,34 @@ impl Transforms {
         Self(world.query())
     }
 
-    pub fn draw(&mut self, world: &mut World, at: PresentationInstant) {
+    fn place(&mut self, world: &mut World, pose: impl Fn(&InterpolatedTransform) -> Transform) {
         for (place, mut transform) in self.0.iter_mut(world) {
             // What rests is not marked as changed, so that Bevy need not propagate it.
-            transform.set_if_neq(place.0.sample(at).0);
+            transform.set_if_neq(pose(place));
+        }
+    }
+}
+
+impl Part for Transforms {
+    fn begin_tick(&mut self, world: &mut World, _: SimTime) {
+        self.place(world, InterpolatedTransform::latest);
+    }
+
+    /// The app's limits and its coast see the true poses too.
+    fn coast_limit(&mut self, world: &mut World, _: SimTime) -> Ticks {
+        self.place(world, InterpolatedTransform::latest);
+        Ticks::MAX
+    }
+
+    /// The ticks of their last moves have lost their meaning, or will come again.
+    fn follow(&mut self, world: &mut World, _: Change) {
+        for mut place in world.query::<&mut InterpolatedTransform>().iter_mut(world) {
+            let latest = place.latest();
+            place.bypass_change_detection().teleport(latest);
         }
     }
 
-    /// For when the ticks of their last moves have lost their meaning.
-    pub fn come_to_rest(&mut self, world: &mut World) {
-        for mut place in world.query::<&mut InterpolatedTransform>().iter_mut(world) {
-            *place = InterpolatedTransform::new(place.latest());
-        }
+    fn draw(&mut self, world: &mut World, at: PresentationInstant) {
+        self.place(world, |place| place.0.sample(at).0);
     }
 }

@@ -4,7 +4,9 @@ pub use bevy_app::prelude::*;
 pub use bevy_camera::visibility::Visibility;
 pub use bevy_ecs::prelude::*;
 pub use bevy_input::prelude::*;
+pub use bevy_state::prelude::*;
 pub use bevy_tickwarp::prelude::*;
+pub use bevy_tickwarp::{InputWriter, SimNow, TickInput, TickwarpWorldExt};
 pub use bevy_time::{Fixed, Real, Time, TimePlugin, TimeUpdateStrategy, Virtual};
 pub use bevy_transform::prelude::*;
 
@@ -59,4 +61,29 @@ pub fn clock(app: &mut App) -> Mut<'_, Clock> {
 
 pub fn time<T: Default + Send + Sync + 'static>(app: &mut App) -> Mut<'_, Time<T>> {
     app.world_mut().resource_mut()
+}
+
+/// A cue that names its tick.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct Beat(pub u64);
+
+pub fn beat(step: FixedStep, mut beats: CueWriter<Beat>) {
+    beats.raise(Beat(step.tick().get()));
+}
+
+pub fn heard(app: &mut App) -> Vec<u64> {
+    app.world_mut().resource_mut::<Messages<Beat>>().drain().map(|beat| beat.0).collect()
+}
+
+pub fn call<Out: 'static, M>(app: &mut App, system: impl IntoSystem<(), Out, M>) -> Out {
+    bevy_ecs::system::RunSystemOnce::run_system_once(app.world_mut(), system).unwrap()
+}
+
+pub fn logged_errors() -> Vec<String> {
+    let errors = std::cell::RefCell::new(Vec::new());
+    testing_logger::validate(|logs| {
+        let logs = logs.iter().filter(|log| log.level == log::Level::Error);
+        errors.borrow_mut().extend(logs.map(|log| log.body.clone()));
+    });
+    errors.into_inner()
 }

@@ -3,4 +3,11 @@
 mod common;
 mod drop_in;
 mod extras;
+mod input;
+mod jumps;
 mod model;
+#[cfg(feature = "reflect")]
+mod reflection;
+mod stock;
+mod ticks;
+mod timeline;

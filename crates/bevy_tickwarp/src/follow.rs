@@ -1,0 +1,146 @@
+//! Telling the app what has happened to the clock since the plugin last looked.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_time::{Time, Virtual};
+use tickwarp::gameplay::RateChange;
+use tickwarp::present::Era;
+use tickwarp::{ClockBuilder, InstantSource, SimTime, SimulationClock, TickRate};
+
+use crate::clock::Clock;
+use crate::now::Now;
+use crate::parts::{Change, Parts};
+use crate::times::Times;
+
+pub(crate) type Configure = Arc<dyn Fn(ClockBuilder) -> ClockBuilder + Send + Sync>;
+
+/// Says that the tick rate has changed, so that you can convert your timers with
+/// [`ChangeRate`](tickwarp::gameplay::ChangeRate). The plugin converts its own components.
+///
+/// Observe it. An observer runs before the next tick and also in a pause, so a game that is saved
+/// from a menu is converted too. It is sent as a message as well.
+///
+/// It comes only for a change since the last jump, since a loaded world has the clock's rate already,
+/// and never before the app's first tick.
+///
+/// ```
+/// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+/// use bevy_tickwarp::prelude::*;
+/// use bevy_tickwarp::tickwarp::gameplay::ChangeRate;
+///
+/// #[derive(Component)]
+/// struct Gun(Cooldown);
+///
+/// App::new().add_observer(|changed: On<RateChanged>, mut guns: Query<&mut Gun>| {
+///     guns.iter_mut().for_each(|mut gun| gun.0.change_rate(changed.0));
+/// });
+/// ```
+#[derive(Event, Message, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RateChanged(pub RateChange);
+
+/// The clock as the plugin left it.
+#[derive(Resource)]
+pub(crate) struct Followed {
+    configure: Configure,
+    max_delta: Duration,
+    pub era: Era,
+    pub time: SimTime,
+    /// Whether any tick has run, or the clock has been moved.
+    pub has_begun: bool,
+}
+
+impl Followed {
+    pub fn new(configure: Configure, rate: TickRate) -> (Self, SimulationClock<InstantSource>) {
+        let max_delta = Time::<Virtual>::default().max_delta();
+        let clock =
+            configure(ClockBuilder::new(rate).max_delta(max_delta)).build(InstantSource::new());
+        let clock =
+            clock.unwrap_or_else(|error| panic!("`TickwarpPlugin` has a bad setting: {error}"));
+        // If `configure` chose another rate, that is a change for Bevy's times to follow.
+        let time = SimTime::new(clock.tick(), rate);
+        (Self { configure, max_delta, era: clock.era(), time, has_begun: false }, clock)
+    }
+
+    fn builder(&self, rate: TickRate) -> ClockBuilder {
+        (self.configure)(ClockBuilder::new(rate).max_delta(self.max_delta))
+    }
+}
+
+/// Takes the rate and the limit that Bevy's times ask for, and follows any move of the clock.
+/// Returns whether there was one.
+pub(crate) fn follow(world: &mut World) -> bool {
+    let max_delta = world.resource::<Time<Virtual>>().max_delta();
+    let rate = Times::take_rate(world);
+    let (clock, followed) = (world.resource::<Clock>(), world.resource::<Followed>());
+    let has_moved = (clock.era(), clock.time()) != (followed.era, followed.time);
+    if !has_moved && rate.is_none() && max_delta == followed.max_delta {
+        return false;
+    }
+
+    let (old_era, old_time) = (followed.era, followed.time);
+    let mut clock = Clock::take(world);
+    let mut followed = world.resource_mut::<Followed>();
+    followed.has_begun |= clock.era() != old_era || has_moved && clock.rate() == old_time.rate();
+    let has_begun = followed.has_begun;
+    let has_new_limit = std::mem::replace(&mut followed.max_delta, max_delta) != max_delta;
+    match rate {
+        Some(rate) if !has_begun && rate != clock.rate() => {
+            start_at(&mut clock, followed.builder(rate), rate)
+        }
+        Some(rate) => _ = clock.set_rate(rate),
+        None => {}
+    }
+    if (has_new_limit || clock.rate() != old_time.rate())
+        && let Err(error) = clock.set_limits(followed.builder(clock.rate()))
+    {
+        log::error!(
+            "`TickwarpPlugin` has a bad setting at {}, and keeps its limits: {error}",
+            clock.rate()
+        );
+    }
+    let (era, time) = (clock.era(), clock.time());
+    (followed.era, followed.time) = (era, time);
+    let has_moved = (era, time) != (old_era, old_time);
+    if has_moved {
+        Times::renumber(world, &clock);
+    }
+    Clock::put_back(world, clock);
+    let mut now = world.resource_mut::<Now>();
+    now.moves.skip_to_the_end();
+    now.time = time;
+
+    if has_begun && era != old_era {
+        Parts::tell(world, Change::Jump { start: era.start() });
+    } else if time.secs_since(old_time) < 0.0 {
+        Parts::tell(world, Change::Rollback(time));
+    }
+    let old_rate = if era == old_era { old_time.rate() } else { era.start().rate() };
+    if has_begun && old_rate != time.rate() {
+        let changed = RateChanged(RateChange::new(old_rate, time.rate()));
+        Parts::tell(world, Change::Rate(changed.0));
+        world.write_message(changed);
+        world.trigger(changed);
+        world.flush();
+    }
+    has_moved
+}
+
+/// Ticks that were named before the first one ran were meant at the rate of that tick.
+fn start_at(clock: &mut SimulationClock<InstantSource>, builder: ClockBuilder, rate: TickRate) {
+    let old = clock.status();
+    let new = builder.start_tick(old.tick).build(*clock.source()).ok();
+    let Some(new) = new.filter(|new| new.rate() == rate) else {
+        _ = clock.set_rate(rate);
+        return;
+    };
+    *clock = new;
+    clock.set_paused(old.paused);
+    clock.set_time_scale(old.time_scale);
+    clock.set_slew(old.slew);
+    clock.owe(old.owed_ticks);
+    if let Some(target) = old.pause_at {
+        clock.pause_at(target).expect("no tick has passed");
+    }
+}
