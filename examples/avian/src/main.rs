@@ -1,5 +1,7 @@
 //! A headless Bevy app with avian2d and bevy_transform_interpolation, with and without the plugin.
 
+#[cfg(test)]
+mod easing_tests;
 #[path = "../../common/exit.rs"]
 mod exit;
 mod scene;
