@@ -45,3 +45,19 @@ fn losses_and_outages_take_their_share() {
     assert_eq!(lost(steady().outage(ms(500)..ms(700))), 200);
     assert_eq!([0.0, f64::NAN, 1.0].map(|share| lost(steady().lossy(share))), [0, 0, 100_000]);
 }
+
+#[test]
+fn packets_arrive_when_their_delays_say_and_some_twice() {
+    let mut link = MockLink::steady(ms(20), 1).jittery(ms(5)).lossy(0.1).repeating(0.25).carrying();
+    (0..10_000).for_each(|sent| link.send(ms(sent), sent));
+    let mut arrivals = vec![Vec::new(); 10_000];
+    for now in (0..10_500).map(ms) {
+        link.receive(now).for_each(|sent| arrivals[sent as usize].push(now));
+    }
+    for (sent, times) in (0..).map(ms).zip(&arrivals) {
+        let due = link.delay(sent).map(|delay| (sent + delay).as_nanos().div_ceil(1_000_000));
+        assert_eq!(times.first().map(Duration::as_millis), due);
+    }
+    let count = |copies| arrivals.iter().filter(|times| times.len() == copies).count() as f64;
+    assert!((count(2) / (count(1) + count(2)) - 0.25).abs() < 0.02);
+}
