@@ -11,6 +11,8 @@ const CORRECTION: f64 = 0.5;
 const FAR: f64 = 0.05;
 /// The step that is assumed until one is seen, which covers a browser's audio element.
 const LONGEST_STEP: f64 = 0.25;
+/// A source that stands may still read this many seconds back and forth.
+const WOBBLE: f64 = 0.002;
 
 /// A smooth [`TimeSource`] that follows a coarse or wobbling one, with the help of a fine one.
 ///
@@ -18,8 +20,9 @@ const LONGEST_STEP: f64 = 0.25;
 /// machine's clock is smooth, but drifts away from the song. This moves with the fine source, up to
 /// 10% fast or slow, so as to stay level with the coarse one.
 ///
-/// It never goes back. When the coarse source stops it stops too, within two steps and 50 ms. It
-/// jumps with a seek forwards. For a seek backwards, make a new one.
+/// It never goes back. When the coarse source stops it stops too, within two steps and 50 ms, and
+/// goes on when that has caught up. It jumps with a seek forwards, and stands there until the coarse
+/// source moves again. For a seek backwards, make a new one.
 ///
 /// ```
 /// use std::time::Duration;
@@ -48,6 +51,8 @@ struct State {
     /// In seconds: the length of its recent steps, and the part of the error that is still to correct.
     step: f64,
     behind: f64,
+    /// Whether the coarse source has stopped or jumped, and has not been seen to go on from there.
+    is_standing: bool,
 }
 
 impl<C: TimeSource, F: TimeSource> FollowingSource<C, F> {
@@ -61,6 +66,7 @@ impl<C: TimeSource, F: TimeSource> FollowingSource<C, F> {
             moved_at: now,
             step: LONGEST_STEP / 2.0,
             behind: 0.0,
+            is_standing: false,
         };
         Self { coarse, fine, state: Cell::new(state) }
     }
@@ -70,26 +76,48 @@ impl<C: TimeSource, F: TimeSource> TimeSource for FollowingSource<C, F> {
     fn now(&self) -> Duration {
         let (mut state, coarse, fine) = (self.state.get(), self.coarse.now(), self.fine.now());
         let delta = fine.saturating_sub(state.fine).as_secs_f64();
+        state.fine = fine;
+        let ahead = coarse.as_secs_f64() - state.given.as_secs_f64();
 
-        if coarse > state.coarse {
-            let moved = (coarse - state.coarse).min(fine.saturating_sub(state.moved_at));
-            state.step = moved.as_secs_f64().clamp(0.75 * state.step, LONGEST_STEP);
-            state.coarse = coarse;
-            // The coarse source is nearest to the truth just after a step. A smaller move is wobble.
-            if moved.as_secs_f64() >= state.step / 2.0 {
-                let overdue = (state.step.min(delta) / 2.0).min(FAR / 10.0);
-                state.behind = coarse.as_secs_f64() + overdue - state.given.as_secs_f64() - delta;
-                state.moved_at = fine;
-            }
+        if ahead > delta + LONGEST_STEP + FAR {
+            state = State { given: coarse, coarse, moved_at: fine, is_standing: true, ..state };
+        } else if coarse > state.coarse {
+            state.take_a_step(coarse, delta);
         }
-        let correction = match state.behind {
-            behind if behind > FAR + state.step => behind,
+        if !state.is_standing {
+            state.run(delta);
+        }
+        self.state.set(state);
+        state.given
+    }
+}
+
+impl State {
+    fn take_a_step(&mut self, coarse: Duration, delta: f64) {
+        let moved = (coarse - self.coarse).min(self.fine.saturating_sub(self.moved_at));
+        let moved = moved.as_secs_f64();
+        // It shrinks only as the song moves on, so that wobble does not wear it down.
+        self.step = moved.max(self.step - moved / 2.0).min(LONGEST_STEP);
+        self.coarse = coarse;
+        // The coarse source is nearest to the truth just after a step.
+        let overdue = (self.step.min(delta) / 2.0).min(FAR / 10.0);
+        let behind = coarse.as_secs_f64() + overdue - self.given.as_secs_f64() - delta;
+        if self.is_standing && moved > WOBBLE && coarse > self.given {
+            self.given = self.given.saturating_add(duration(behind));
+            (self.behind, self.moved_at, self.is_standing) = (behind.min(0.0), self.fine, false);
+        } else if moved >= self.step / 2.0 {
+            (self.behind, self.moved_at) = (behind, self.fine);
+        }
+    }
+
+    fn run(&mut self, delta: f64) {
+        let correction = match self.behind {
+            behind if behind > FAR + self.step => behind,
             behind => slewed(behind, delta, CORRECTION),
         };
-        let limit = state.coarse.saturating_add(duration(2.0 * state.step + FAR));
-        let given =
-            state.given.saturating_add(duration(delta + correction)).min(limit).max(state.given);
-        self.state.set(State { given, fine, behind: state.behind - correction, ..state });
-        given
+        let limit = self.coarse.saturating_add(duration(2.0 * self.step + FAR));
+        let free = self.given.saturating_add(duration(delta + correction));
+        (self.given, self.is_standing) = (free.min(limit).max(self.given), free > limit);
+        self.behind -= correction;
     }
 }

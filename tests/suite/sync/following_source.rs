@@ -70,3 +70,47 @@ fn a_clock_on_it_runs_the_songs_ticks() {
     }
     assert!(clock.tick().get().abs_diff(4020) <= 1, "{}", clock.tick());
 }
+
+#[rstest]
+fn a_seek_that_is_held_stands(#[values(1, 2, 200)] at: usize, #[values(0.0, 0.001)] wobble: f64) {
+    let read = follow(4, |frame| match frame {
+        _ if frame < at => in_steps(frame as f64 * FRAME, 0.01),
+        ..400 => 30.0 - wobble * (frame % 2) as f64,
+        _ => 30.0 + in_steps((frame - 400) as f64 * FRAME, 0.01),
+    });
+    assert!(read[at..400].iter().all(|secs| (secs - 30.0).abs() <= wobble + 1e-9), "{read:?}");
+    assert!((read[575] - 30.0 - 175.0 * FRAME).abs() < 0.003, "{}", read[575]);
+}
+
+#[test]
+fn long_steps_that_wobble_leave_no_frame_still() {
+    let wobble = |frame: usize| fastrand::Rng::with_seed(frame as u64).f64() * 0.001;
+    let read = follow(60, |frame| 1.0 + in_steps(frame as f64 * FRAME, 0.25) - wobble(frame));
+    assert!(read.windows(2).all(|pair| pair[1] - pair[0] > 0.89 * FRAME));
+}
+
+/// The manual's recipe, in which the song is paused and the clock is not.
+#[rstest]
+fn the_clock_keeps_its_place_through_a_count_in_and_pauses(#[values(128, 512)] buffer: u32) {
+    let (count_in, latency, step) = (2.0, 0.03, f64::from(buffer) / 48e3);
+    let (written, machine) = (Cell::new(0.0), ManualSource::new());
+    let heard = |written: f64| (written - latency).max(0.0);
+    let song = source_fn(|| Duration::from_secs_f64(heard(in_steps(written.get(), step))));
+    let source = FollowingSource::new(song, machine.clone());
+    let mut clock = ClockBuilder::new(hz(1000)).catch_up(Duration::MAX).build(source).unwrap();
+    let mut play = |secs: f64, speed: f64| {
+        for _ in 0..(secs / FRAME) as u32 {
+            machine.advance(Duration::from_secs_f64(FRAME));
+            written.set(written.get() + speed * FRAME);
+            clock.advance(&mut Stepping);
+        }
+        clock.time().as_secs_f64() + clock.alpha() / 1000.0 - heard(written.get())
+    };
+    play(1.0, 0.0);
+    assert!(play(count_in, 1.0).abs() < 0.002);
+    for pause in 1..=20 {
+        assert!(play(0.1 * f64::from(pause), 0.0) < 0.08);
+        let error = play(2.0, 1.0);
+        assert!(error.abs() < 0.002, "{error} s after pause {pause}");
+    }
+}
