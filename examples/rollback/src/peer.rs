@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use ggrs::{
-    DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast,
+    DesyncDetection, GgrsEvent, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast,
     SessionBuilder, SessionState,
 };
 use tickwarp::{InstantSource, SimulationClock, Slew, Tick, TickRate, step_fn};
@@ -120,12 +120,12 @@ impl Peer {
         let plan = self.clock.plan(delta);
         let before = self.clock.tick();
         for _ in 0..plan.wanted.min(plan.budget).get() {
-            let Role { seed, player, .. } = self.role;
-            self.session.add_local_input(player, game::buttons(seed, player, self.clock.tick()))?;
-            match self.session.advance_frame() {
-                // The other peer is too far behind. A later frame tries again.
-                Err(GgrsError::PredictionThreshold) => break,
-                requests => requests?.into_iter().try_for_each(|request| self.obey(request))?,
+            let (Role { seed, player, .. }, tick) = (self.role, self.clock.tick());
+            self.session.add_local_input(player, game::buttons(seed, player, tick))?;
+            self.session.advance_frame()?.into_iter().try_for_each(|request| self.obey(request))?;
+            // GGRS asks for no new tick while the other peer is too far behind.
+            if self.clock.tick() == tick {
+                break;
             }
         }
         // Net ticks: replayed ones are not new, and GGRS runs none while too far ahead.
