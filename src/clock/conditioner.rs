@@ -12,6 +12,8 @@ pub(super) struct Conditioner {
     slewing: Slewing,
     /// Slewed nanoseconds that are to pass uncounted.
     pub wait: u64,
+    /// The most slewed nanoseconds that the next frame may count.
+    pub most: Option<u64>,
 }
 
 /// A frame's delta, ready to be accumulated.
@@ -25,7 +27,8 @@ pub(super) struct Conditioned {
 
 impl Conditioner {
     pub fn new(smoothing: bool) -> Self {
-        Self { smoother: smoothing.then(FrameSmoother::new), slewing: Slewing::default(), wait: 0 }
+        let smoother = smoothing.then(FrameSmoother::new);
+        Self { smoother, slewing: Slewing::default(), wait: 0, most: None }
     }
 
     #[inline(always)]
@@ -43,6 +46,9 @@ impl Conditioner {
         if self.wait > 0 {
             let waited = self.wait.min(saturating_u64(nanos));
             (nanos, self.wait) = (nanos - u128::from(waited), self.wait - waited);
+        }
+        if let Some(most) = self.most.take() {
+            nanos = nanos.min(most.into());
         }
         Conditioned { smoothed, nanos, pace }
     }
@@ -69,7 +75,7 @@ impl Conditioner {
 
     /// For a jump.
     pub fn empty(&mut self) {
-        (self.slewing, self.wait) = (Slewing::default(), 0);
+        (self.slewing, self.wait, self.most) = (Slewing::default(), 0, None);
     }
 }
 

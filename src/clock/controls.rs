@@ -127,6 +127,20 @@ impl<S: TimeSource> SimulationClock<S> {
         self.conditioner.wait = saturating_u64(time.as_nanos());
     }
 
+    /// Lets the next frame count no more wall time than this.
+    pub(crate) fn run_at_most(&mut self, time: Duration) {
+        self.conditioner.most = Some(saturating_u64(time.as_nanos()));
+    }
+
+    /// [`owe`](Self::owe) for simulated time that need not be whole ticks.
+    pub(crate) fn owe_time(&mut self, time: Duration) {
+        let ticks = self.accumulator.add(time.as_nanos(), TimeScale::REAL_TIME);
+        if ticks > Ticks::ZERO {
+            self.viewpoint.wait_for_a_tick(self.tick());
+        }
+        self.owe(ticks);
+    }
+
     /// Discards the wall time since the last frame, as at the end of a loading screen.
     pub fn discard_wall_time(&mut self) {
         self.wall.discard_until(self.source.now());

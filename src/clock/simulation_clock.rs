@@ -103,7 +103,7 @@ impl<S: TimeSource> SimulationClock<S> {
         self.viewpoint.instant(self.time(), self.drawn_alpha())
     }
 
-    fn drawn_alpha(&self) -> f64 {
+    pub(crate) fn drawn_alpha(&self) -> f64 {
         self.viewpoint.alpha(self.tick(), self.accumulator.fraction())
     }
 

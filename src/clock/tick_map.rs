@@ -42,7 +42,12 @@ impl<S: TimeSource> SimulationClock<S> {
     /// [`Self::moment`] for a source that reads `now`.
     pub(crate) fn moment_at(&self, now: Duration) -> Moment {
         // An engine's own deltas may be ahead of its source.
-        self.tick_map().locate(now.max(saturating_duration(self.wall.position_nanos())))
+        self.tick_map().locate(now.max(self.frame_end()))
+    }
+
+    /// The source's time up to which frames have taken wall time.
+    pub(crate) fn frame_end(&self) -> Duration {
+        saturating_duration(self.wall.position_nanos())
     }
 
     pub(crate) fn tick_map(&self) -> TickMap {

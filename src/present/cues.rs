@@ -28,7 +28,6 @@ use crate::time::{SimTime, Ticks};
 /// clock.advance_by(Duration::from_millis(50), &mut step_fn(|_| {}));
 /// assert_eq!(speaker.read(&sounds, clock.render_time()).next(), Some("bang"));
 /// ```
-#[derive(Clone)]
 pub struct Cues<E> {
     /// In order of time, and then of raising.
     pub(super) kept: VecDeque<Cue<E>>,
@@ -127,6 +126,18 @@ impl<E> Cues<E> {
 
     pub(super) fn at_position(&self, position: u64) -> Option<&Cue<E>> {
         self.kept.get(position.checked_sub(self.forgotten)?.try_into().ok()?)
+    }
+}
+
+impl<E: Clone> Clone for Cues<E> {
+    fn clone(&self) -> Self {
+        Self { kept: self.kept.clone(), ..*self }
+    }
+
+    /// Reuses the memory of `self`.
+    fn clone_from(&mut self, source: &Self) {
+        self.kept.clone_from(&source.kept);
+        (self.forgotten, self.limits) = (source.forgotten, source.limits);
     }
 }
 

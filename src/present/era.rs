@@ -34,6 +34,14 @@ impl Era {
         Self { start, jumps: 0 }
     }
 
+    pub(crate) const fn numbered(jumps: u32, start: SimTime) -> Self {
+        Self { start, jumps }
+    }
+
+    pub(crate) const fn number(self) -> u32 {
+        self.jumps
+    }
+
     pub(crate) const fn next(self, start: SimTime) -> Self {
         Self { start, jumps: self.jumps.wrapping_add(1) }
     }

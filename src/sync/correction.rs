@@ -5,7 +5,7 @@ pub(super) const MOST_SLEW: f64 = 0.1;
 
 /// A picture that jumps leaves this much to catch up, since one long delay is often followed by
 /// another.
-pub(super) const LEFT_BY_A_JUMP: f64 = 0.3;
+pub(super) const LEFT_BY_A_JUMP: f64 = 0.2;
 
 /// How much of being `behind` to make up in a frame of `delta`, so as to be level in about `within`.
 pub(super) fn slewed(behind: f64, delta: f64, within: f64) -> f64 {

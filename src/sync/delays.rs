@@ -13,7 +13,7 @@ const SPELL: f64 = 0.25;
 /// The floor is the third lowest of this many spells, so neither one absurd value nor a burst of a
 /// second moves it.
 const SPELLS: usize = 7;
-/// With this many spells, their median serves.
+/// With this many spells, their median serves. Before that, the least does.
 const FEWEST_SPELLS: usize = 3;
 /// A floor that moves by more has a new route or a paused server behind it, and not jitter.
 const LEVEL_CHANGE: f64 = 0.03;
@@ -150,9 +150,21 @@ impl Delays {
         }
     }
 
-    /// The delay to allow for, once a few have been seen.
+    /// The delay to allow for, once one has been seen.
     pub fn allowance(&self) -> Option<f64> {
-        self.floor().map(|floor| floor + self.margin)
+        self.floor().map(|floor| floor + self.margin())
+    }
+
+    pub fn margin(&self) -> f64 {
+        match self.harm {
+            Harm::Hold => self.margin,
+            Harm::Miss { frame } => self.margin.max(frame),
+        }
+    }
+
+    /// Whether the floor still rests on the first few delays.
+    pub fn is_new(&self) -> bool {
+        self.spells_known <= FEWEST_SPELLS
     }
 
     pub fn status(&self, delay: f64) -> LinkStatus {
@@ -160,7 +172,7 @@ impl Delays {
         LinkStatus {
             delay: duration(delay),
             jitter: duration(jitter),
-            margin: duration(self.margin),
+            margin: duration(self.margin()),
         }
     }
 
@@ -202,7 +214,7 @@ impl Delays {
     fn floor(&self) -> Option<f64> {
         let mut sorted = self.least;
         sorted.sort_unstable_by(f64::total_cmp);
-        (self.spells_known >= FEWEST_SPELLS).then_some(sorted[self.spells_known / 3])
+        (self.spells_known > 0).then_some(sorted[self.spells_known / 3])
     }
 
     fn end_spell(&mut self, now: f64) {

@@ -1,6 +1,7 @@
 //! Following another clock: a server's, another thread's, or a song's.
 //!
-//! There are no sockets and no protocol here. Your transport hands in times.
+//! There are no sockets and no protocol here. The other clock gives a [`Reading`], and your
+//! transport carries it.
 //!
 //! | To know | Use |
 //! |---|---|
@@ -12,16 +13,24 @@
 //! Real network delay has a long tail and comes in bursts. So both network types keep a record of
 //! recent delays, and choose the margin at which more delay would cost more than it saves.
 
+mod answers;
+mod bare_ticks;
 mod correction;
 mod delays;
 mod following_source;
 mod input_lead;
+mod path;
 mod playout;
-mod server_time;
+mod reading;
+mod steering;
+mod stream;
+mod trust;
+mod wall_time;
 
 pub use delays::LinkStatus;
 pub use following_source::FollowingSource;
 pub use input_lead::InputLead;
 pub use playout::Playout;
+pub use reading::Reading;
 
 pub use crate::time::Moment;

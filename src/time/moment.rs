@@ -1,6 +1,6 @@
 use core::fmt;
 
-use super::{BILLION, JUST_UNDER_ONE, Tick};
+use super::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks};
 
 /// A point between two ticks, as plain data that can be sent or saved.
 ///
@@ -48,6 +48,35 @@ impl Moment {
 
     pub(crate) const fn billionths(self) -> u32 {
         self.billionths
+    }
+
+    /// Negative if `earlier` is later. It is fine for nearby moments, however large their ticks.
+    pub(crate) fn ticks_since(self, earlier: Self) -> f64 {
+        let (on, back) = (earlier.tick.until(self.tick), self.tick.until(earlier.tick));
+        let billionths = f64::from(self.billionths) - f64::from(earlier.billionths);
+        on.get() as f64 - back.get() as f64 + billionths / BILLION as f64
+    }
+
+    /// Moved either way, and no further back than tick 0.
+    pub(crate) fn plus(self, ticks: f64) -> Self {
+        let billion = BILLION as f64;
+        let whole = libm::floor(ticks);
+        let billionths = self.billionths + ((ticks - whole) * billion + 0.5) as u32;
+        let whole = whole + f64::from(billionths / BILLION as u32);
+        if -whole > self.tick.get() as f64 {
+            return Self::default();
+        }
+        let tick = self.tick + Ticks::new(whole as u64) - Ticks::new(-whole as u64);
+        Self::within(tick, billionths % BILLION as u32)
+    }
+
+    /// The same point in seconds, in ticks of `new`.
+    pub(crate) fn at_rate(self, old: TickRate, new: TickRate) -> Self {
+        if old == new {
+            return self;
+        }
+        let (tick, fraction) = SimTime::new(self.tick, old).position_at(self.fraction(), new);
+        Self::new(tick, fraction)
     }
 }
 

@@ -89,6 +89,11 @@ impl TimeScale {
         }
     }
 
+    /// Anything above [`MAX`](Self::MAX) counts as that.
+    pub(crate) fn from_billionths(billionths: u64) -> Self {
+        Self { billionths }.min(Self::MAX)
+    }
+
     pub(crate) fn billionths(self) -> u128 {
         u128::from(self.billionths)
     }

@@ -142,6 +142,36 @@ fn following_a_server_allocates_nothing() {
     assert_eq!(allocations.count_total, 0);
 }
 
+#[test]
+fn following_by_readings_allocates_nothing() {
+    let (mut server, mut client) = (clock(60), clock(60));
+    let (mut playout, mut lead) = (sync::Playout::new(hz(60)), sync::InputLead::new());
+    let allocations = allocation_counter::measure(|| {
+        for index in 0..3000 {
+            server.set_time_scale(scale([1.0, 0.0, 1e6, 0.1][index / 100 % 4]));
+            frame(&mut server, ms(7), &mut Coasting);
+            let now = client.source().now();
+            playout.observe_reading(server.reading(), now);
+            lead.observe_reading(now, server.reading());
+            playout.render_time(now);
+            lead.steer(&mut client);
+            frame(&mut client, ms(7), &mut Coasting);
+        }
+    });
+    assert!(allocations.count_total == 0 && client.tick().get() > 1_000_000);
+}
+
+#[test]
+fn cues_are_copied_into_a_used_buffer_without_allocating() {
+    let mut cues = present::Cues::new();
+    cues.raise(at(3), 'a');
+    let mut buffer = cues.clone();
+    cues.forget_from(at(3));
+    cues.raise(at(4), 'b');
+    assert_eq!(allocation_counter::measure(|| buffer.clone_from(&cues)).count_total, 0);
+    assert_eq!(format!("{buffer:?}"), format!("{cues:?}"));
+}
+
 #[cfg(feature = "hecs")]
 #[rstest]
 fn despawning_allocates_only_for_a_crowd(#[values(1, 1024, 1025)] count: u32) {

@@ -69,10 +69,14 @@ mod replay {
 
 #[allow(clippy::incompatible_msrv, reason = "only the library supports Rust 1.85")]
 mod sync {
+    mod bare_ticks;
     mod following_source;
+    mod game;
     pub mod input_lead;
     mod moment;
     pub mod playout;
+    mod readings;
+    mod scenes;
 }
 
 #[cfg(feature = "hecs")]

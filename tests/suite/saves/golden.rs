@@ -74,6 +74,15 @@ pub fn recording(start: u64, digest: fn(&Farm, SimTime) -> u64) -> Recording<u64
     recorder.to_recording().unwrap()
 }
 
+fn reading() -> sync::Reading {
+    let mut clock = clock(60);
+    clock.restore(Tick::new(600));
+    clock.set_time_scale(scale(0.25));
+    frame(&mut clock, ms(150), &mut Stepping);
+    clock.source().advance(ms(60));
+    clock.reading()
+}
+
 #[test]
 fn every_saved_type_matches_its_golden_files() {
     let mut clock = clock(60);
@@ -123,6 +132,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("cues", present::Cues::<()>::with_limits(ms(1500), 64)),
         check("history-v1", history),
         check("moment", sync::Moment::new(Tick::new(90), 0.25)),
+        check("reading", reading()),
         check("angle", present::Angle::from_radians(-1.5)),
         check(
             "control",

@@ -62,6 +62,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("cues", |f, b| read(f, b, use_cues)),
     ("history-v1", |f, b| read(f, b, use_history)),
     ("moment", |f, b| read(f, b, |moment: sync::Moment| assert!(moment.fraction() < 1.0))),
+    ("reading", |f, b| read(f, b, use_reading)),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
     ("control", |f, b| {
         read(f, b, |all: Vec<input::Control<char, u8>>| {
@@ -172,6 +173,26 @@ fn use_world_save(save: WorldSave<Part>) {
     let mut world = save.into_world();
     world.spawn((1_u32,));
     WorldSave::<Part>::capture(&world).unwrap();
+}
+
+/// As the first reading, and among true ones.
+fn use_reading(reading: sync::Reading) {
+    let [mut server, mut client] =
+        [(); 2].map(|()| SimulationClock::new(ManualSource::new(), TickRate::HZ_60));
+    let (mut playout, mut lead) = (sync::Playout::new(TickRate::HZ_60), sync::InputLead::new());
+    for frame in 0..12 {
+        let (now, reading) =
+            (client.source().now(), if frame % 6 < 2 { reading } else { server.reading() });
+        lead.steer(&mut client);
+        lead.observe_reading(now, reading);
+        playout.observe_reading(reading, now);
+        assert!(playout.render_time(now).unwrap().as_secs_f64().is_finite());
+        black_box((playout.status(), lead.status()));
+        for clock in [&mut server, &mut client] {
+            clock.source().advance(std::time::Duration::from_millis(20));
+            clock.advance(&mut Idle);
+        }
+    }
 }
 
 fn use_cues(mut cues: present::Cues<()>) -> usize {
