@@ -131,23 +131,31 @@ fn pulse(bencher: Bencher) {
 /// With a snapshot in every frame, which is more than any server sends.
 #[bench(sample_size = 1000)]
 fn playout_frame(bencher: Bencher) {
-    let (mut playout, mut tick) = (sync::Playout::new(TickRate::hz(144)), 0);
-    bencher.bench_local(|| {
-        tick += 1;
-        playout.observe(Tick::new(tick.into()), FRAME * tick);
-        playout.render_time(FRAME * tick)
+    let mut playout = sync::Playout::new(TickRate::hz(144));
+    bencher.with_inputs(readings()).bench_local_values(|(now, reading)| {
+        playout.observe_reading(reading, now);
+        playout.render_time(now)
     });
+}
+
+/// A server's time and reading in each of its frames.
+fn readings() -> impl FnMut() -> (Duration, sync::Reading) {
+    let mut server = SimulationClock::new(ManualSource::new(), TickRate::hz(144));
+    move || {
+        server.source().advance(FRAME);
+        server.advance(&mut step_fn(|_| {}));
+        (server.source().now(), server.reading())
+    }
 }
 
 /// With an answer in every frame, and the clock's own frame.
 #[bench(sample_size = 1000)]
 fn steered_frame(bencher: Bencher) {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(144));
-    let (mut lead, mut tick) = (sync::InputLead::new(), 0);
-    bencher.bench_local(|| {
-        tick += 1;
+    let mut lead = sync::InputLead::new();
+    bencher.with_inputs(readings()).bench_local_values(|(now, reading)| {
         clock.source().advance(FRAME);
-        lead.observe(FRAME * tick, Tick::new(tick.into()).into());
+        lead.observe_reading(now, reading);
         lead.steer(&mut clock);
         clock.advance(&mut step_fn(|_| {}))
     });

@@ -7,7 +7,7 @@ use tickwarp::prelude::*;
 use tickwarp::source_fn;
 use tickwarp::sync::{InputLead, Moment};
 
-use crate::{FRAME, Link, SETTLED, TICK, local};
+use crate::{FRAME, Link, SETTLED, TICK, local, reading_at};
 
 const ANSWER_TAKES: f64 = 0.03;
 
@@ -16,7 +16,7 @@ pub struct Inputs(Vec<(f64, f64)>);
 
 impl Inputs {
     #[expect(clippy::incompatible_msrv, reason = "only the library supports Rust 1.85")]
-    pub fn steered(link: &Link) -> Self {
+    pub fn steered(link: &Link, has_readings: bool) -> Self {
         let now = Cell::new(0.0);
         let reading = |now| Duration::from_secs_f64(local(now));
         let mut clock = SimulationClock::new(source_fn(|| reading(now.get())), TickRate::HZ_60);
@@ -27,19 +27,30 @@ impl Inputs {
             for (left, arrived) in travelling
                 .extract_if(.., |(_, arrived): &mut (f64, f64)| *arrived + ANSWER_TAKES <= sent)
             {
-                lead.observe(
-                    reading(left),
-                    Moment::new(Tick::new((arrived / TICK) as u64), (arrived / TICK).fract()),
-                );
+                let ticks = arrived / TICK;
+                if has_readings {
+                    lead.observe_reading(reading(left), reading_at(arrived));
+                } else {
+                    lead.observe(
+                        reading(left),
+                        Moment::new(Tick::new(ticks as u64), ticks.fract()),
+                    );
+                }
             }
             lead.steer(&mut clock);
-            clock.advance(&mut step_fn(|step| {
+            let report = clock.advance(&mut step_fn(|step| {
                 let Some(delay) = link.delay(sent) else { return };
                 travelling.push((sent, sent + delay));
                 if sent >= SETTLED {
                     inputs.push(((step.now() + Ticks::ONE).as_secs_f64() - sent, delay));
                 }
             }));
+            if has_readings && report.ran() == Ticks::ZERO && frame % 14 == 0 {
+                // A client that waits must go on asking.
+                let is_waiting = clock.achieved_time_scale() == 0.0;
+                let delay = link.delay(sent).filter(|_| is_waiting);
+                travelling.extend(delay.map(|delay| (sent, sent + delay)));
+            }
         }
         Self(inputs)
     }

@@ -1,4 +1,4 @@
-//! Scores `Playout` and `InputLead` on network links. `docs/other-clocks.md` defines the scores.
+//! Scores `Playout` and `InputLead` on network links. `docs/performance.md` defines the scores.
 
 mod engines;
 #[path = "../../examples/common/exit.rs"]
@@ -22,9 +22,9 @@ use clap::Parser;
 use engines::{Lightyear, Mirror, Unity};
 use lead::Inputs;
 use link::RecordedLink;
-use playout::Film;
-use tickwarp::TickRate;
-use tickwarp::sync::Playout;
+use playout::{Film, WithReadings};
+use tickwarp::prelude::*;
+use tickwarp::sync::{Playout, Reading};
 use tickwarp::testing::MockLink;
 
 const TICK: f64 = 1.0 / 60.0;
@@ -35,6 +35,18 @@ const SETTLED: f64 = 5.0;
 /// The client's clock has its own origin, and runs 50 ppm fast.
 fn local(now: f64) -> f64 {
     1000.0 + now * (1.0 + 50e-6)
+}
+
+/// The reading of a server that has run steadily since time 0.
+fn reading_at(now: f64) -> Reading {
+    let now = Duration::from_secs_f64(now);
+    let mut server = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    let ticks = Ticks::new((now.as_secs_f64() / TICK) as u64);
+    server.commit_ticks(ticks);
+    server.source().advance(TickRate::HZ_60.duration_of(ticks).min(now));
+    server.discard_wall_time();
+    server.source().advance(now - server.source().now());
+    server.reading()
 }
 
 /// Scores following a server's clock, beside models of three engines.
@@ -97,10 +109,14 @@ impl Link {
     }
 
     /// Ours, and then the three engines'.
-    fn films(&self, every: usize) -> [Film; 4] {
-        let interval = every as f64 * TICK;
+    fn films(&self, every: usize, has_readings: bool) -> [Film; 4] {
+        let (interval, playout) = (every as f64 * TICK, Playout::new(TickRate::HZ_60));
         [
-            Film::of(Playout::new(TickRate::HZ_60), self, every),
+            if has_readings {
+                Film::of(WithReadings(playout), self, every)
+            } else {
+                Film::of(playout, self, every)
+            },
             Film::of(Mirror::new(interval), self, every),
             Film::of(Lightyear::new(interval), self, every),
             Film::of(Unity::new(interval), self, every),
@@ -121,11 +137,22 @@ fn run(args: Args) -> Result<()> {
         }
         None => Link::mocks(),
     };
+    for (title, has_readings) in [("With bare ticks", false), ("With readings", true)] {
+        println!("{title}\n");
+        score(&links, has_readings);
+    }
+    args.plot.map_or(Ok(()), |path| {
+        plot_the_hardest(&path, &links).with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+fn score(links: &[Link], has_readings: bool) {
     let runs = links.iter().flat_map(|link| [(link, 3), (link, 1)]);
     report(
         ["Link", "Hz", NAMES[1], NAMES[2], NAMES[3], NAMES[0], "Age, ms", "Rough, %", "Ratio"],
         runs.map(|(link, every)| {
-            let [ours, mirror, lightyear, unity] = link.films(every).map(|film| film.cost());
+            let [ours, mirror, lightyear, unity] =
+                link.films(every, has_readings).map(|film| film.cost());
             let figures = [
                 (60 / every) as f64,
                 mirror.total,
@@ -142,7 +169,7 @@ fn run(args: Args) -> Result<()> {
     report(
         ["Link", "Best constant", "InputLead", "Lead, ms", "Late, %", "Ratio"],
         links.iter().map(|link| {
-            let inputs = Inputs::steered(link);
+            let inputs = Inputs::steered(link, has_readings);
             let (best, ours) = (inputs.best_constant_cost(), inputs.cost());
             (
                 link,
@@ -153,9 +180,6 @@ fn run(args: Args) -> Result<()> {
             )
         }),
     );
-    args.plot.map_or(Ok(()), |path| {
-        plot_the_hardest(&path, &links).with_context(|| format!("cannot write {}", path.display()))
-    })
 }
 
 /// Prints a table, and the geometric mean and the worst of its ratios.
@@ -178,7 +202,7 @@ fn report<'a, const N: usize>(
 
 fn plot_the_hardest(path: &Path, links: &[Link]) -> Result<()> {
     let contests = links.iter().map(|link| {
-        let films = link.films(3);
+        let films = link.films(3, false);
         let costs = films.each_ref().map(|film| film.cost().total);
         let best = (1..4).min_by(|a, b| costs[*a].total_cmp(&costs[*b])).unwrap_or(1);
         (link, films, best, costs[best])

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwarp::Tick;
 use tickwarp::sync::Playout;
 
-use crate::{FRAME, Link, SETTLED, TICK, local};
+use crate::{FRAME, Link, SETTLED, TICK, local, reading_at};
 
 pub trait Follower {
     fn observe(&mut self, tick: u64, now: f64);
@@ -21,6 +21,20 @@ impl Follower for Playout {
 
     fn frame(&mut self, now: f64, _: f64) -> f64 {
         self.render_time(Duration::from_secs_f64(now)).map_or(0.0, |at| at.as_secs_f64())
+    }
+}
+
+/// A playout that is given readings, which the server takes as soon as it has run a tick.
+pub struct WithReadings(pub Playout);
+
+impl Follower for WithReadings {
+    fn observe(&mut self, tick: u64, now: f64) {
+        let reading = reading_at(tick as f64 * TICK + 1e-8);
+        self.0.observe_reading(reading, Duration::from_secs_f64(now));
+    }
+
+    fn frame(&mut self, now: f64, delta: f64) -> f64 {
+        self.0.frame(now, delta)
     }
 }
 
