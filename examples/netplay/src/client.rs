@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tickwarp::prelude::*;
-use tickwarp::sync::{InputLead, Playout};
+use tickwarp::sync::{InputLead, Playout, Reading};
 use tokio::time::{MissedTickBehavior, interval};
 
 use crate::game::*;
@@ -14,6 +14,8 @@ use crate::wire::Wire;
 
 /// Longer than the outages of real links.
 const PATIENCE: Duration = Duration::from_secs(12);
+/// The longest time between two packets, less a frame.
+const ASK_EVERY: Duration = Duration::from_millis(80);
 /// What the usual client leaves on either side of the first snapshot: 100 ms.
 const FIXED: Ticks = Ticks::new(6);
 
@@ -34,6 +36,7 @@ struct Client {
     playout: Playout,
     lead: InputLead,
     aim: Option<Shot>,
+    last_sent: Duration,
 }
 
 pub async fn play(
@@ -51,6 +54,7 @@ pub async fn play(
         playout: Playout::new(RATE),
         lead: InputLead::new(),
         aim: None,
+        last_sent: Duration::ZERO,
     };
     let mut frames = interval(Duration::from_secs(1) / role.fps);
     frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
@@ -60,8 +64,10 @@ pub async fn play(
             (message, _) = client.wire.receive() => {
                 last_heard = client.now();
                 match message {
-                    ToClient::Snapshot { tick, places } => client.take_snapshot(tick, places),
-                    ToClient::Answer { sent, arrived } => client.lead.observe(sent, arrived),
+                    ToClient::Snapshot { reading, places, speed } => {
+                        client.take_snapshot(reading, places, speed);
+                    }
+                    ToClient::Answer { sent, reading } => client.lead.observe_reading(sent, reading),
                     ToClient::GameOver => return Ok(viewing),
                 }
             }
@@ -81,19 +87,27 @@ impl Client {
         self.clock.source().now()
     }
 
-    fn take_snapshot(&mut self, tick: Tick, places: Places) {
-        if self.places.is_empty() {
-            self.clock.restore(tick + FIXED);
+    /// This server keeps its era and its rate, so the client joins only once.
+    fn take_snapshot(&mut self, reading: Reading, places: Places, speed: TimeScale) {
+        let newest = self.places.iter().next_back().map(|(time, _)| time.tick());
+        if newest.is_none() {
+            self.clock
+                .restore(reading.tick() + if self.role.is_usual { FIXED } else { Ticks::ZERO });
         }
-        self.places.insert(SimTime::new(tick, RATE), places);
-        self.playout.observe(tick, self.now());
+        if self.role.is_usual && newest <= Some(reading.tick()) {
+            self.clock.set_time_scale(speed);
+        }
+        self.playout.observe_reading(reading, self.now());
+        self.places.insert(reading.time(), places);
     }
 
     fn frame(&mut self, viewing: &mut Viewing) {
         let (player, now) = (self.role.player, self.now());
-        let Some((newest, _)) = self.places.iter().next_back() else {
-            return self.wire.send(&ToServer::Join { player }, self.server);
-        };
+        if now - self.last_sent >= ASK_EVERY {
+            self.wire.send(&ToServer { player, sent: now, input: None }, self.server);
+            self.last_sent = now;
+        }
+        let Some((newest, _)) = self.places.iter().next_back() else { return };
         if !self.role.is_usual {
             self.lead.steer(&mut self.clock);
         }
@@ -103,7 +117,9 @@ impl Client {
                 runs_right: (tick.get() / (70 + 13 * player as u64)).is_multiple_of(2),
                 shot: self.aim.filter(|_| tick.get().is_multiple_of(10)),
             };
-            self.wire.send(&ToServer::Input { player, tick, sent: now, buttons }, self.server);
+            self.wire
+                .send(&ToServer { player, sent: now, input: Some((tick, buttons)) }, self.server);
+            self.last_sent = now;
         }));
 
         let (at, seen) = match self.playout.render_time(now) {

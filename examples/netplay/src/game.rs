@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwarp::prelude::*;
-use tickwarp::sync::Moment;
+use tickwarp::sync::{Moment, Reading};
 
 pub const RATE: TickRate = TickRate::HZ_60;
 pub const PLAYERS: usize = 3;
@@ -17,9 +17,11 @@ pub const RADIUS: f64 = 0.25;
 pub type Places = [f64; PLAYERS];
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum ToServer {
-    Join { player: usize },
-    Input { player: usize, tick: Tick, sent: Duration, buttons: Buttons },
+pub struct ToServer {
+    pub player: usize,
+    pub sent: Duration,
+    /// A client that has run no tick still sends, to join and to hear how the server's clock is doing.
+    pub input: Option<(Tick, Buttons)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,8 +39,16 @@ pub struct Shot {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum ToClient {
-    Snapshot { tick: Tick, places: Places },
-    Answer { sent: Duration, arrived: Moment },
+    /// Only the client that does without readings needs the `speed`.
+    Snapshot {
+        reading: Reading,
+        places: Places,
+        speed: TimeScale,
+    },
+    Answer {
+        sent: Duration,
+        reading: Reading,
+    },
     GameOver,
 }
 

@@ -26,8 +26,8 @@ use tickwarp::testing::MockLink;
 use crate::client::Role;
 use crate::game::{PLAYERS, RATE};
 use crate::link::RecordedLink;
-use crate::server::{Plan, Score};
-use crate::viewing::Viewing;
+use crate::server::{Outcome, Plan, Score};
+use crate::viewing::{Looks, Viewing};
 use crate::wire::{Link, Wire};
 
 /// The seconds that are left out of the figures, while the clients learn their link.
@@ -60,12 +60,12 @@ async fn main() -> ExitCode {
 async fn run(args: Args) -> Result<()> {
     let link = args.link.as_deref().map_or_else(|| Ok(mock_link()), recorded_link)?;
     let (results, dropped) = play(link, args.seconds, args.vanish).await?;
-    let rows = ROLES.iter().zip(results).map(|(role, (viewing, score))| {
+    let rows = ROLES.iter().zip(results).map(|(role, (looks, score))| {
         let kind = if role.is_usual { "fixed 100 ms" } else { "tickwarp" };
         [
             format!("{kind}, {} fps", role.fps),
-            format!("{:.0} ms", viewing.age_ms()),
-            format!("{:.2}%", viewing.rough_percent()),
+            format!("{:.0} ms", looks.age_ms),
+            format!("{:.2}%", looks.rough_percent),
             format!("{} of {}", score.late, score.inputs),
             format!("{} of {}", score.hits, score.shots),
         ]
@@ -88,22 +88,24 @@ fn recorded_link(path: &Path) -> Result<Link> {
     Ok(Arc::new(move |sent| link.delay(Duration::from_micros(sent.as_micros() as u64 % length))))
 }
 
-async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<(Viewing, Score)>, Ticks)> {
+async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<(Looks, Score)>, Ticks)> {
     let (source, wire) = (InstantSource::new(), Wire::on_free_port(link.clone()).await?);
     let mut clients = Vec::new();
     for role in ROLES {
-        let viewing = Viewing::new(source, SETTLING as f64..seconds as f64);
+        let viewing = Viewing::new(source);
         let own_wire = Wire::on_free_port(link.clone()).await?;
         clients.push(tokio::spawn(client::play(role, own_wire, wire.address()?, viewing)));
     }
-    let tick_at = |secs| Tick::ZERO + RATE.ticks_in(Duration::from_secs(secs));
-    let plan =
-        Plan { counted_from: tick_at(SETTLING), end: tick_at(seconds), says_goodbye: !vanishes };
-    let (scores, dropped) = server::serve(wire, source, plan).await?;
+    let plan = Plan {
+        counted_from: Tick::ZERO + RATE.ticks_in(Duration::from_secs(SETTLING)),
+        length: Duration::from_secs(seconds),
+        says_goodbye: !vanishes,
+    };
+    let Outcome { scores, dropped, log } = server::serve(wire, source, plan).await?;
 
     let mut results = Vec::new();
     for (client, score) in clients.into_iter().zip(scores) {
-        results.push((client.await??, score));
+        results.push((client.await??.looks(&log, SETTLING as f64..seconds as f64), score));
         ensure!(score.inputs > 0, "no input got through the link in time to be counted");
     }
     Ok((results, dropped))

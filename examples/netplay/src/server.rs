@@ -1,4 +1,4 @@
-//! The server: it never drops a tick, answers each input, and judges shots.
+//! The server: it never drops a tick, answers each packet, and judges shots. It pauses and slows once.
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tickwarp::prelude::*;
-use tokio::time::sleep;
+use tokio::time::{interval, sleep};
 
 use crate::game::*;
+use crate::viewing::Log;
 use crate::wire::Wire;
 
-const SNAPSHOT_EVERY: Ticks = Ticks::new(3);
+/// By wall time, so that snapshots go on in a pause.
+const SNAPSHOT_EVERY: Duration = Duration::from_millis(50);
 /// How far back a shot can be judged, and how far ahead an input is kept.
 const REACH: Ticks = Ticks::new(60);
 
@@ -41,18 +43,27 @@ struct Game {
 
 pub struct Plan {
     pub counted_from: Tick,
-    pub end: Tick,
+    pub length: Duration,
     pub says_goodbye: bool,
 }
 
-/// Returns each player's score, and the ticks that were dropped.
-pub async fn serve(
-    wire: Wire,
-    source: InstantSource,
-    plan: Plan,
-) -> Result<([Score; PLAYERS], Ticks)> {
+pub struct Outcome {
+    pub scores: [Score; PLAYERS],
+    pub dropped: Ticks,
+    pub log: Log,
+}
+
+/// The speed when this share of the game's wall time has passed.
+fn speed_at(share: f64) -> TimeScale {
+    match share {
+        0.4..0.47 => TimeScale::ZERO,
+        0.6..0.73 => TimeScale::of(0.25),
+        _ => TimeScale::REAL_TIME,
+    }
+}
+
+pub async fn serve(wire: Wire, source: InstantSource, plan: Plan) -> Result<Outcome> {
     let mut clock = ClockBuilder::new(RATE).catch_up(Duration::MAX).build(source)?;
-    clock.pause_at(plan.end)?;
     let mut game = Game {
         wire,
         players: Default::default(),
@@ -60,14 +71,27 @@ pub async fn serve(
         past: History::new(REACH.get() as usize),
         counted_from: plan.counted_from,
     };
-    while let Some(wait) = clock.time_until_next_tick() {
-        let message = tokio::select! {
-            () = sleep(wait) => None,
-            message = game.wire.receive() => Some(message),
+    let (mut snapshots, mut log) = (interval(SNAPSHOT_EVERY), Log::new());
+    while source.now() < plan.length {
+        let (is_snapshot_due, message) = tokio::select! {
+            () = sleep(clock.time_until_next_tick().unwrap_or(Duration::MAX)) => (false, None),
+            _ = snapshots.tick() => (true, None),
+            message = game.wire.receive() => (false, Some(message)),
         };
         clock.advance(&mut game);
         if let Some((message, from)) = message {
             game.hear(message, from, &clock);
+        }
+        if is_snapshot_due {
+            let speed = speed_at(source.now().div_duration_f64(plan.length));
+            clock.set_time_scale(speed);
+            game.broadcast(ToClient::Snapshot {
+                reading: clock.reading(),
+                places: game.places,
+                speed,
+            });
+            let simulated = clock.time().as_secs_f64() + clock.alpha() * RATE.tick_secs_f64();
+            log.push((source.now().as_secs_f64(), simulated));
         }
     }
     // Any one packet may be lost.
@@ -75,7 +99,8 @@ pub async fn serve(
         game.broadcast(ToClient::GameOver);
         sleep(Duration::from_millis(50)).await;
     }
-    Ok((game.players.map(|player| player.score), clock.status().dropped_ticks))
+    let scores = game.players.map(|player| player.score);
+    Ok(Outcome { scores, dropped: clock.status().dropped_ticks, log })
 }
 
 impl Game {
@@ -85,12 +110,11 @@ impl Game {
         from: SocketAddr,
         clock: &SimulationClock<InstantSource>,
     ) {
-        let (ToServer::Join { player } | ToServer::Input { player, .. }) = message;
-        let Some(player) = self.players.get_mut(player) else { return };
+        let Some(player) = self.players.get_mut(message.player) else { return };
         player.address = Some(from);
-        let ToServer::Input { tick, sent, buttons, .. } = message else { return };
+        self.wire.send(&ToClient::Answer { sent: message.sent, reading: clock.reading() }, from);
 
-        self.wire.send(&ToClient::Answer { sent, arrived: clock.moment() }, from);
+        let Some((tick, buttons)) = message.input else { return };
         // A late input is used by the next step.
         player.inputs.insert(tick.min(clock.tick() + REACH), buttons);
         if tick >= self.counted_from {
@@ -123,10 +147,5 @@ impl FixedStepper for Game {
             *place += step.delta_secs_f64() * if player.runs_right { SPEED } else { -SPEED };
         }
         self.past.record(step.now(), self.places);
-
-        let tick = step.tick() + Ticks::ONE;
-        if tick.since(Tick::ZERO) % SNAPSHOT_EVERY.get() == Ticks::ZERO {
-            self.broadcast(ToClient::Snapshot { tick, places: self.places });
-        }
     }
 }
