@@ -34,6 +34,10 @@ impl<'a> Contender<'a> {
         Self { bytes: Some(heap.bytes_current), ..built.expect("it was just built") }
     }
 
+    fn mean(&self) -> f64 {
+        self.nanos.iter().sum::<f64>() / self.nanos.len() as f64
+    }
+
     fn percentile(&self, share: f64) -> f64 {
         self.nanos[((self.nanos.len() - 1) as f64 * share).round() as usize]
     }
@@ -85,6 +89,7 @@ impl Race<'_> {
                 contender.name.to_owned(),
                 time(median),
                 format!("{:.2}", median / first.percentile(0.5)),
+                format!("{:.2}", contender.mean() / first.mean()),
                 tail(0.999),
                 tail(1.0),
                 heap,
@@ -93,7 +98,7 @@ impl Race<'_> {
         println!(
             "{}\n\n{}\n",
             self.title,
-            table(["", "Median", "Ratio", "99.9%", "Worst", "Heap"], rows)
+            table(["", "Median", "Ratio", "Of means", "99.9%", "Worst", "Heap"], rows)
         );
     }
 }

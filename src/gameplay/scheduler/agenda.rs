@@ -1,17 +1,23 @@
 //! Items in order of tick and then of arrival, with removal.
 //!
-//! Each tick has its own list, found by hash, and a heap orders only the ticks. So the more timers
-//! share a tick, the less each one costs.
+//! The items lie in one vector, and a new one goes at its end. Those of one tick are linked into a
+//! *run*, and a heap orders only the runs. So the more timers share a tick, the less each one costs.
+//! An item that has left is a gap. When the vector is full, the gaps are closed, and a large one is
+//! sorted, so that runs read quickly from memory.
 
 use alloc::collections::BinaryHeap;
+use alloc::collections::binary_heap::PeekMut;
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::mem;
 
-use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
-
-use super::lists::{List, Lists};
 use crate::time::Tick;
+
+/// Bounds the room that is kept for a load that comes and goes.
+const MOST_KEPT: usize = 5000;
+
+/// So few items fit in the processor's cache, in any order.
+const MOST_UNSORTED: usize = 16_384;
 
 /// Where an item is: its tick, and a number that grows with every insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,19 +26,62 @@ pub(super) struct Place {
     pub serial: u64,
 }
 
+/// An index into `Agenda::entries`.
+#[derive(Clone, Copy, PartialEq)]
+struct Index(u32);
+
+const NONE: Index = Index(u32::MAX);
+
+/// A tick and the index of its first entry, as one number, which compares without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Run(u128);
+
+impl Run {
+    fn new(due: Tick, first: Index) -> Self {
+        Self(u128::from(due.get()) << 64 | u128::from(first.0))
+    }
+
+    fn due(self) -> Tick {
+        Tick::new((self.0 >> 64) as u64)
+    }
+
+    fn first(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 #[derive(Clone)]
+struct Entry<T> {
+    place: Place,
+    item: Option<T>,
+    next: Index,
+}
+
 pub(super) struct Agenda<T> {
-    lists: Lists<T>,
-    by_due: HashMap<Tick, List>,
-    /// The keys of `by_due`, which alone decide any order. Below the top there may also be ticks
-    /// whose items were all removed.
-    dues: BinaryHeap<Reverse<Tick>>,
+    entries: Vec<Entry<T>>,
+    /// So many entries are in order of place, and the rest in order of serial.
+    sorted: usize,
+    /// The first entry of the top one is never a gap.
+    runs: BinaryHeap<Reverse<Run>>,
+    /// The latest entry for each remainder of a tick. Two ticks that share one only start more runs.
+    tails: Vec<Index>,
     len: usize,
+    room: Room,
+}
+
+/// How many entries there may be before the gaps are closed.
+#[derive(Clone, Copy, Default)]
+struct Room {
+    entries: usize,
+    has_shrunk: bool,
+    /// What was needed again after it had been given back.
+    kept: usize,
 }
 
 impl<T> Agenda<T> {
     pub fn new() -> Self {
-        Self { lists: Lists::new(), by_due: HashMap::new(), dues: BinaryHeap::new(), len: 0 }
+        let (entries, runs, tails) = Default::default();
+        Self { entries, sorted: 0, runs, tails, len: 0, room: Room::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -40,92 +89,149 @@ impl<T> Agenda<T> {
     }
 
     pub fn next_due(&self) -> Option<Tick> {
-        self.dues.peek().map(|due| due.0)
+        self.runs.peek().map(|run| run.0.due())
     }
 
-    /// `serial` must be above every serial that its tick already holds.
+    /// The serial must be above every one that it holds.
     #[inline(always)]
-    pub fn insert(&mut self, Place { due, serial }: Place, item: T) {
-        if self.dues.len() == self.dues.capacity() {
-            self.make_room();
+    pub fn insert(&mut self, place: Place, item: T) {
+        if self.entries.len() >= self.room.entries {
+            self.close_gaps();
         }
+        self.entries.push(Entry { place, item: Some(item), next: NONE });
         self.len += 1;
-        match self.by_due.entry(due) {
-            Entry::Occupied(list) => self.lists.push(list.into_mut(), serial, item),
-            Entry::Vacant(list) => {
-                list.insert(self.lists.start(serial, item));
-                self.dues.push(Reverse(due));
-            }
+        if let Some(run) = self.link(self.entries.len() - 1) {
+            self.runs.push(run);
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Place, T)> {
-        let due = self.next_due()?;
-        let (serial, item, ended) = self.lists.pop(self.by_due.get_mut(&due)?);
-        self.count_out(due, ended);
-        Some((Place { due, serial }, item))
+        self.take(self.runs.peek()?.0.first())
     }
 
     pub fn get(&self, place: Place) -> Option<&T> {
-        self.lists.get(self.by_due.get(&place.due)?, place.serial)
+        self.entries[self.find(place)?].item.as_ref()
     }
 
     pub fn get_mut(&mut self, place: Place) -> Option<&mut T> {
-        self.lists.get_mut(self.by_due.get(&place.due)?, place.serial)
+        let index = self.find(place)?;
+        self.entries[index].item.as_mut()
     }
 
     pub fn remove(&mut self, place: Place) -> Option<T> {
-        let (item, ended) = self.lists.remove(self.by_due.get_mut(&place.due)?, place.serial)?;
-        self.count_out(place.due, ended);
-        Some(item)
+        Some(self.take(self.find(place)?)?.1)
     }
 
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Place, &T)> {
-        self.by_due.iter().flat_map(|(&due, &list)| {
-            self.lists.iter(list).map(move |(serial, item)| (Place { due, serial }, item))
-        })
+        self.entries.iter().filter_map(|entry| Some((entry.place, entry.item.as_ref()?)))
     }
 
     /// Gives memory back once most of it is unused, which keeps the cost constant per removal.
     pub fn release_spare(&mut self) {
-        if self.lists.is_mostly_unused() {
-            self.move_to_new_storage();
+        if self.room.is_too_large_for(self.len) {
+            self.close_gaps();
         }
     }
 
-    #[cold]
-    fn move_to_new_storage(&mut self) {
-        let mut old = mem::replace(self, Self::new());
-        while let Some((place, item)) = old.pop() {
-            self.insert(place, item);
-        }
-        self.lists.succeed(&old.lists);
+    fn find(&self, place: Place) -> Option<usize> {
+        let (sorted, newer) = self.entries.split_at(self.sorted);
+        sorted.binary_search_by_key(&place, |entry| entry.place).ok().or_else(|| {
+            let index =
+                newer.binary_search_by_key(&place.serial, |entry| entry.place.serial).ok()?;
+            (newer[index].place == place).then_some(self.sorted + index)
+        })
     }
 
-    fn count_out(&mut self, due: Tick, ended_its_list: bool) {
+    #[inline(always)]
+    fn take(&mut self, index: usize) -> Option<(Place, T)> {
+        let entry = &mut self.entries[index];
+        let taken = (entry.place, entry.item.take()?);
         self.len -= 1;
-        if ended_its_list {
-            self.by_due.remove(&due);
-            if self.next_due() == Some(due) {
-                self.dues.pop();
+        while let Some(mut run) = self.runs.peek_mut() {
+            match self.entries[run.0.first()] {
+                Entry { item: Some(_), .. } => break,
+                Entry { next: NONE, .. } => _ = PeekMut::pop(run),
+                Entry { next, .. } => run.0 = Run::new(run.0.due(), next),
             }
-            while self.dues.len() > self.by_due.len()
-                && self.next_due().is_some_and(|due| !self.by_due.contains_key(&due))
-            {
-                self.dues.pop();
+        }
+        Some(taken)
+    }
+
+    /// Puts an entry at the end of its tick's run, or returns the new run that it starts.
+    #[inline(always)]
+    fn link(&mut self, index: usize) -> Option<Reverse<Run>> {
+        self.entries[index].next = NONE;
+        let (due, index) = (self.entries[index].place.due, Index(index as u32));
+        let slot = due.get() as usize & (self.tails.len() - 1);
+        let tail = mem::replace(&mut self.tails[slot], index);
+        match &mut self.entries[tail.0 as usize] {
+            entry if entry.place.due == due && entry.item.is_some() && tail != index => {
+                entry.next = index;
+                None
             }
+            _ => Some(Reverse(Run::new(due, index))),
         }
     }
 
-    /// Clears the heap of ticks that hold nothing, and leaves it at most half full.
     #[cold]
-    fn make_room(&mut self) {
-        self.dues.clear();
-        self.dues.reserve(2 * self.by_due.len() + 1);
-        self.dues.extend(self.by_due.keys().copied().map(Reverse));
-        // A table that is at most half full reuses what removals leave behind, and does not grow.
-        self.by_due.reserve(2 * self.dues.capacity() - self.by_due.len());
+    fn close_gaps(&mut self) {
+        self.sorted =
+            self.entries[..self.sorted].iter().filter(|entry| entry.item.is_some()).count();
+        self.entries.retain(|entry| entry.item.is_some());
+        if self.len > MOST_UNSORTED {
+            self.entries.sort_unstable_by_key(|Entry { place, .. }| {
+                u128::from(place.due.get()) << 64 | u128::from(place.serial)
+            });
+            self.sorted = self.len;
+        }
+        let mut runs = mem::take(&mut self.runs).into_vec();
+        runs.clear();
+        self.tails.clear();
+        if self.room.fit_to(self.len) {
+            let room = self.room.entries;
+            assert!(room < NONE.0 as usize, "there are too many timers");
+            self.entries.shrink_to(room);
+            self.entries.reserve_exact(room - self.len);
+            (runs, self.tails) = (Vec::with_capacity(room.min(MOST_KEPT)), Vec::new());
+        }
+        self.tails.resize(self.room.entries.next_power_of_two() / 2, Index(0));
+        runs.extend((0..self.len).filter_map(|index| self.link(index)));
+        self.runs = runs.into();
+    }
+}
+
+impl Room {
+    fn is_too_large_for(self, len: usize) -> bool {
+        self.entries > (4 * len + 32).max(self.kept)
+    }
+
+    /// Says whether it has changed.
+    fn fit_to(&mut self, len: usize) -> bool {
+        let (must_grow, must_shrink) = (3 * len >= 2 * self.entries, self.is_too_large_for(len));
+        if must_grow || must_shrink {
+            self.entries = (2 * len + len / 2 + 2).max(self.kept);
+        }
+        if must_grow && self.has_shrunk {
+            self.kept = self.entries.min(MOST_KEPT);
+        }
+        self.has_shrunk |= must_shrink;
+        must_grow || must_shrink
+    }
+}
+
+impl<T: Clone> Clone for Agenda<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        self.runs.clone_from(&source.runs);
+        self.tails.clone_from(&source.tails);
+        (self.sorted, self.len, self.room) = (source.sorted, source.len, source.room);
     }
 }

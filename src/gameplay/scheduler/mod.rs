@@ -1,5 +1,4 @@
 mod agenda;
-mod lists;
 mod repeats;
 #[cfg(feature = "serde")]
 mod saved;
@@ -47,7 +46,6 @@ pub struct TimerId(Place);
 /// assert_eq!(timers.next_due(), Some(Tick::new(90)));
 /// assert_eq!(timers.pop_due(Tick::new(90)), Some((Tick::new(90), "respawn")));
 /// ```
-#[derive(Clone)]
 pub struct Scheduler<E> {
     agenda: Agenda<Timer<E>>,
     repeats: Repeats,
@@ -234,12 +232,15 @@ impl<E> Scheduler<E> {
         Place { due, serial }
     }
 
+    fn listing<'a>(&self, Place { due, serial }: Place, timer: &'a Timer<E>) -> Listed<&'a E> {
+        let repeat = timer.repeat.map(|index| self.repeats.get(index));
+        Listed { due, serial, repeat, event: &timer.event }
+    }
+
     /// In firing order.
     fn listed(&self) -> Vec<Listed<&E>> {
-        let timers = self.agenda.iter().map(|(Place { due, serial }, Timer { event, repeat })| {
-            Listed { due, serial, repeat: repeat.map(|index| self.repeats.get(index)), event }
-        });
-        let mut all: Vec<_> = timers.collect();
+        let mut all: Vec<_> =
+            self.agenda.iter().map(|(place, timer)| self.listing(place, timer)).collect();
         all.sort_unstable_by_key(Listed::place);
         all
     }
@@ -260,7 +261,8 @@ impl<E> ChangeRate for Scheduler<E> {
         let timers = iter::from_fn(|| self.agenda.pop());
         let mut timers: Vec<_> =
             timers.map(|(place, timer)| (change.applied(TimerId(place)).0, timer)).collect();
-        timers.sort_unstable_by_key(|(place, _)| *place);
+        timers.sort_unstable_by_key(|(place, _)| place.serial);
+        self.agenda = Agenda::new();
         for (place, Timer { event, repeat }) in timers {
             let changed = |Repeat { id, period }| Repeat {
                 id: change.applied(id),
@@ -268,6 +270,19 @@ impl<E> ChangeRate for Scheduler<E> {
             };
             self.insert(place, repeat.map(|index| changed(repeats.get(index))), event);
         }
+    }
+}
+
+impl<E: Clone> Clone for Scheduler<E> {
+    fn clone(&self) -> Self {
+        Self { agenda: self.agenda.clone(), repeats: self.repeats.clone(), ..*self }
+    }
+
+    /// Reuses the memory of `self`.
+    fn clone_from(&mut self, source: &Self) {
+        self.agenda.clone_from(&source.agenda);
+        self.repeats.copy_from(&source.repeats);
+        (self.next_serial, self.clone_event) = (source.next_serial, source.clone_event);
     }
 }
 
@@ -280,7 +295,12 @@ impl<E> Default for Scheduler<E> {
 /// Equal schedulers fire the same events in the same order, and give out the same ids.
 impl<E: PartialEq> PartialEq for Scheduler<E> {
     fn eq(&self, other: &Self) -> bool {
-        self.next_serial == other.next_serial && self.listed() == other.listed()
+        let is_in_both = |(place, timer)| {
+            let theirs = other.agenda.get(place).map(|theirs| other.listing(place, theirs));
+            theirs == Some(self.listing(place, timer))
+        };
+        (self.next_serial, self.len()) == (other.next_serial, other.len())
+            && self.agenda.iter().all(is_in_both)
     }
 }
 

@@ -26,6 +26,11 @@ impl Repeats {
         index
     }
 
+    pub fn copy_from(&mut self, source: &Self) {
+        self.timers.clone_from(&source.timers);
+        self.indices.clone_from(&source.indices);
+    }
+
     pub fn get(&self, index: RepeatIndex) -> Repeat {
         self.timers[index.0 as usize].0
     }

@@ -29,10 +29,10 @@ impl<E: Serialize> Serialize for Scheduler<E> {
 /// Events must be `Clone`, since a save may hold timers that repeat.
 impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved { next_serial, timers, .. } = Saved::deserialize(deserializer)?;
+        let Saved { next_serial, mut timers, .. } = Saved::deserialize(deserializer)?;
         let mut scheduler = Scheduler { next_serial, clone_event: Some(E::clone), ..Self::new() };
         let mut checks = Checks { next_serial, serials: BTreeSet::new(), previous: None };
-        for Listed { due, serial, repeat, event } in timers {
+        for &Listed { due, serial, repeat, .. } in &timers {
             let place = Place { due, serial };
             let id = repeat.map_or(place, |repeat| repeat.id.0);
             checks.admit(place, id).map_err(|error| {
@@ -40,7 +40,10 @@ impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
                     "{error}: see the timer due at {due} with serial {serial}, whose id is \"{id}\""
                 ))
             })?;
-            scheduler.insert(place, repeat, event);
+        }
+        timers.sort_unstable_by_key(|timer| timer.serial);
+        for timer in timers {
+            scheduler.insert(timer.place(), timer.repeat, timer.event);
         }
         Ok(scheduler)
     }

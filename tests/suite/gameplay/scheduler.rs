@@ -136,3 +136,24 @@ fn any_timer_of_a_crowded_tick_can_be_found(#[values(1, 2, 3)] seed: u64) {
         assert_eq!(timers.len(), live.len());
     }
 }
+
+/// So many that its storage is sorted, and then so few that it is not.
+#[test]
+fn a_large_scheduler_agrees_with_a_map() {
+    let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(1));
+    let (mut model, mut ids) = (std::collections::BTreeMap::new(), Vec::new());
+    for number in 0..400_000_u32 {
+        let due = Tick::new(rng.u64(..500) + u64::from(number) / 500);
+        if ids.is_empty() || rng.u8(..10) < if number < 150_000 { 7 } else { 1 } {
+            ids.push((timers.schedule_at(due, number), due, number));
+            model.insert((due, number), number);
+        } else if rng.bool() {
+            let (id, due, number) = ids[rng.usize(..ids.len())];
+            assert_eq!(timers.cancel(id), model.remove(&(due, number)));
+        } else {
+            let first = model.pop_first().map(|((due, _), number)| (due, number));
+            assert_eq!(timers.pop_due(Tick::MAX), first);
+        }
+    }
+    assert!(timers.iter().map(|timer| timer.2).eq(model.values()) && timers == timers.clone());
+}
