@@ -30,7 +30,9 @@
 pub trait Interpolate {
     /// The value `alpha` of the way from `self` to `next`, for an alpha from 0 to 1.
     ///
-    /// Only [extrapolation](super::History::sample_extrapolated) passes another: a negative one.
+    /// A negative alpha must go on past `self`, along the same line. At −1 it gives the mirror image
+    /// of `next`. [Extrapolation](super::History::sample_extrapolated) and a
+    /// [`Correction`](super::Correction) need that.
     #[must_use]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self;
 }

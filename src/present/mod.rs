@@ -27,6 +27,7 @@
 //! ```
 
 mod angle;
+mod correction;
 mod cue_reader;
 mod cues;
 mod damped;
@@ -43,6 +44,7 @@ mod presentation;
 mod undone;
 
 pub use angle::Angle;
+pub use correction::Correction;
 pub use cue_reader::CueReader;
 pub use cues::Cues;
 pub use damped::Damped;
