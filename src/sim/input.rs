@@ -37,6 +37,17 @@ impl<E> Input<E> {
         Self { tick, ..self }
     }
 
+    pub(crate) fn move_to_the_start_of(&mut self, tick: Tick) {
+        (self.tick, self.billionths) = (tick, 0);
+    }
+
+    /// Moves it only if it is before `tick`.
+    pub(crate) fn put_off_to(&mut self, tick: Tick) {
+        if self.tick < tick {
+            self.move_to_the_start_of(tick);
+        }
+    }
+
     #[cfg(feature = "serde")]
     pub(crate) const fn billionths(&self) -> u32 {
         self.billionths

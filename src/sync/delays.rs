@@ -6,7 +6,7 @@
 
 use core::time::Duration;
 
-use super::correction::{LEFT_BY_A_JUMP, MOST_SLEW};
+use super::slewing::{LEFT_BY_A_JUMP, MOST_SLEW};
 
 /// How long a floor is measured for: several packets even at 10 Hz.
 const SPELL: f64 = 0.25;

@@ -1,8 +1,8 @@
 use core::cell::Cell;
 use core::time::Duration;
 
-use super::correction::slewed;
 use super::delays::duration;
+use super::slewing::slewed;
 use crate::source::TimeSource;
 
 /// The seconds over which an error is corrected.

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | which instant to draw a server's snapshots at | [`Playout`], and a [`History`](crate::present::History) of them |
 //! | how far ahead to run, so that inputs arrive in time | [`InputLead`] |
+//! | where the player is, before the server has said | [`Prediction`], with an [`Inbox`] on the server |
 //! | a point between ticks, to send to another machine | [`Moment`] |
 //! | a song's position, smoothly | [`FollowingSource`] |
 //!
@@ -15,13 +16,17 @@
 
 mod answers;
 mod bare_ticks;
-mod correction;
 mod delays;
 mod following_source;
+mod inbox;
 mod input_lead;
+mod inputs;
+mod past_states;
 mod path;
 mod playout;
+mod prediction;
 mod reading;
+mod slewing;
 mod steering;
 mod stream;
 mod trust;
@@ -29,8 +34,11 @@ mod wall_time;
 
 pub use delays::LinkStatus;
 pub use following_source::FollowingSource;
+pub use inbox::Inbox;
 pub use input_lead::InputLead;
+pub use inputs::{Inputs, Receipt};
 pub use playout::Playout;
+pub use prediction::Prediction;
 pub use reading::Reading;
 
 pub use crate::time::Moment;

@@ -2,8 +2,8 @@
 
 use core::time::Duration;
 
-use super::correction::MOST_SLEW;
 use super::delays::duration;
+use super::slewing::MOST_SLEW;
 use crate::clock::SimulationClock;
 use crate::source::TimeSource;
 use crate::time::{Moment, Slew, TimeScale};

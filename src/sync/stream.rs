@@ -4,9 +4,9 @@
 //! step looks up what the server showed then. Bare numbers are seconds from the first reading.
 
 use super::Reading;
-use super::correction::{LEFT_BY_A_JUMP, slewed};
 use super::delays::Delays;
 use super::path::{Knot, Path};
+use super::slewing::{LEFT_BY_A_JUMP, slewed};
 use super::trust::{Heard, Trust};
 use super::wall_time::WallTime;
 use crate::time::{Moment, Ticks};

@@ -142,6 +142,60 @@ fn following_a_server_allocates_nothing() {
     assert_eq!(allocations.count_total, 0);
 }
 
+#[rstest]
+fn a_small_scheduler_takes_at_most_six_times_a_heaps_memory(
+    #[values(10, 37, 100, 1000)] pending: u32,
+) {
+    let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(1));
+    let heap = allocation_counter::measure(|| {
+        (0..pending).for_each(|id| _ = timers.schedule_at(Tick::new(rng.u64(..2000)), id));
+        for _ in 0..10_000 {
+            let (due, id) = timers.pop_due(Tick::MAX).unwrap();
+            timers.schedule_at(due + Ticks::new(rng.u64(1..2000)), id);
+        }
+    });
+    assert!(heap.bytes_current as usize <= 6 * pending as usize * size_of::<(u64, u64, u32)>());
+}
+
+#[test]
+fn a_prediction_reuses_its_copies() {
+    #[derive(PartialEq)]
+    struct Mine(Scheduler<u8>);
+
+    impl Clone for Mine {
+        fn clone(&self) -> Self {
+            Self(self.0.clone())
+        }
+
+        fn clone_from(&mut self, source: &Self) {
+            self.0.clone_from(&source.0);
+        }
+    }
+
+    impl InputHandler<()> for Mine {
+        fn handle(&mut self, _: Input<()>, _: &mut Step) {}
+    }
+
+    impl FixedStepper for Mine {
+        fn step(&mut self, step: &mut Step) {
+            while self.0.pop_due(step.tick()).is_some() {}
+        }
+    }
+
+    let (mut clock, mut timers) = (clock(60), Scheduler::new());
+    (1..9).for_each(|period| _ = timers.schedule_every(Tick::ZERO, Ticks::new(period), 0));
+    let mut me = sync::Prediction::new(Mine(timers), at(0), Ticks::new(30));
+    let mut play = || {
+        for _ in 0..1000 {
+            clock.run_ticks(Ticks::new(3), &mut me);
+            let receipt = sync::Inbox::<()>::new().receipt(clock.tick() - Ticks::new(12));
+            assert!(me.correct(receipt, |_| {}).is_none());
+        }
+    };
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
 #[test]
 fn following_by_readings_allocates_nothing() {
     let (mut server, mut client) = (clock(60), clock(60));

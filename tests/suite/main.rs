@@ -29,6 +29,7 @@ mod gameplay {
 
 mod present {
     mod angle;
+    mod correction;
     mod cues;
     mod damped;
     mod history;
@@ -75,6 +76,7 @@ mod sync {
     pub mod input_lead;
     mod moment;
     pub mod playout;
+    mod prediction;
     mod readings;
     mod scenes;
 }

@@ -109,6 +109,13 @@ fn every_saved_type_matches_its_golden_files() {
     for control in [Control::<_>::Press('w'), Control::Motion([3, -4])] {
         controls.apply(at(9), control);
     }
+    let (mut inputs, mut inbox) = (sync::Inputs::new(), sync::Inbox::new());
+    inputs.restart(Tick::new(80));
+    inputs.push(Input::new(Tick::new(90), 6)).unwrap();
+    inputs.push(recording(100, |_, _| 0).inputs()[1]).unwrap();
+    inbox.receive(inputs.clone());
+    inbox.pop_due(Tick::new(90));
+    inputs.confirm(inbox.receipt(Tick::new(91)));
 
     let checked = BTreeSet::from([
         check("tick", Tick::new(300)),
@@ -133,6 +140,8 @@ fn every_saved_type_matches_its_golden_files() {
         check("history-v1", history),
         check("moment", sync::Moment::new(Tick::new(90), 0.25)),
         check("reading", reading()),
+        check("inputs", inputs.clone()),
+        check("receipt", inbox.receipt(Tick::new(91))),
         check("angle", present::Angle::from_radians(-1.5)),
         check(
             "control",

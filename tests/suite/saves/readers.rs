@@ -63,6 +63,8 @@ pub const READERS: &[(&str, Reader)] = &[
     ("history-v1", |f, b| read(f, b, use_history)),
     ("moment", |f, b| read(f, b, |moment: sync::Moment| assert!(moment.fraction() < 1.0))),
     ("reading", |f, b| read(f, b, use_reading)),
+    ("inputs", |f, b| read(f, b, use_inputs)),
+    ("receipt", |f, b| read(f, b, use_receipt)),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
     ("control", |f, b| {
         read(f, b, |all: Vec<input::Control<char, u8>>| {
@@ -104,6 +106,7 @@ fn times() -> [SimTime; 4] {
     [0, 1000, u64::MAX, 3].map(at)
 }
 
+#[derive(Clone, PartialEq)]
 struct Idle;
 
 impl FixedStepper for Idle {
@@ -192,6 +195,27 @@ fn use_reading(reading: sync::Reading) {
             clock.source().advance(std::time::Duration::from_millis(20));
             clock.advance(&mut Idle);
         }
+    }
+}
+
+fn use_inputs(mut inputs: sync::Inputs<u64>) {
+    let mut inbox = sync::Inbox::new();
+    for now in times().map(SimTime::tick) {
+        inbox.receive(inputs.oldest(3));
+        while inbox.pop_due(now).is_some() {}
+        inputs.confirm(inbox.receipt(now));
+        _ = inputs.push(Input::new(now, 0));
+    }
+}
+
+fn use_receipt(receipt: sync::Receipt) {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    let (mut me, mut queue) =
+        (sync::Prediction::new(Idle, at(0), Ticks::new(60)), InputQueue::new());
+    for _ in 0..3 {
+        queue.push(7).unwrap();
+        clock.run_ticks(Ticks::new(50), &mut queue.feed(&clock, &mut me));
+        me.correct(receipt, |_| {});
     }
 }
 
