@@ -1,10 +1,8 @@
-//! The rules, and what server and clients say to each other. Players run along a line.
-
-use std::time::Duration;
+//! The rules. Players run along a line, turn, and shoot.
 
 use serde::{Deserialize, Serialize};
 use tickwarp::prelude::*;
-use tickwarp::sync::{Moment, Reading};
+use tickwarp::sync::Moment;
 
 pub const RATE: TickRate = TickRate::HZ_60;
 pub const PLAYERS: usize = 3;
@@ -17,17 +15,9 @@ pub const RADIUS: f64 = 0.25;
 pub type Places = [f64; PLAYERS];
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct ToServer {
-    pub player: usize,
-    pub sent: Duration,
-    /// A client that has run no tick still sends, to join and to hear how the server's clock is doing.
-    pub input: Option<(Tick, Buttons)>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Buttons {
-    pub runs_right: bool,
-    pub shot: Option<Shot>,
+pub enum Action {
+    Turn,
+    Shoot(Shot),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,19 +27,41 @@ pub struct Shot {
     pub seen: Option<Moment>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum ToClient {
-    /// Only the client that does without readings needs the `speed`.
-    Snapshot {
-        reading: Reading,
-        places: Places,
-        speed: TimeScale,
-    },
-    Answer {
-        sent: Duration,
-        reading: Reading,
-    },
-    GameOver,
+/// One player. It is all that a client predicts.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Runner {
+    pub place: Interpolated<f64>,
+    pub turns: u32,
+    /// One for each turn, with its number. A few are enough, and keep a clone cheap.
+    pub skids: Cues<u32>,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        let skids = Cues::with_limits(std::time::Duration::from_secs(4), 16);
+        Self { place: Interpolated::new(0.0), turns: 0, skids }
+    }
+}
+
+/// Metres a second, after so many turns.
+fn velocity(turns: u32) -> f64 {
+    if turns.is_multiple_of(2) { SPEED } else { -SPEED }
+}
+
+impl InputHandler<Action> for Runner {
+    fn handle(&mut self, input: Input<Action>, step: &mut Step) {
+        if let Action::Turn = input.event() {
+            self.turns += 1;
+            self.skids.raise(step.now(), self.turns);
+        }
+    }
+}
+
+impl FixedStepper for Runner {
+    fn step(&mut self, step: &mut Step) {
+        let place = self.place.get(step.now()) + velocity(self.turns) * step.delta_secs_f64();
+        self.place.set(step.now(), place);
+    }
 }
 
 pub fn target_of(player: usize) -> usize {

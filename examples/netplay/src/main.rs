@@ -1,15 +1,21 @@
-//! A server and its clients over UDP on this machine. `server.rs` and `client.rs` are the parts
-//! to copy.
+//! A server and its clients over UDP on this machine, or three peers in lockstep. `server.rs`,
+//! `client.rs` and `lockstep.rs` are the parts to copy.
 
+mod bot;
 mod client;
 #[path = "../../common/exit.rs"]
 mod exit;
 mod game;
 #[path = "../../common/link.rs"]
 mod link;
+mod lockstep;
+mod protocol;
+mod report;
 mod server;
+mod session;
 #[path = "../../common/table.rs"]
 mod table;
+mod usual;
 mod viewing;
 mod wire;
 
@@ -23,22 +29,23 @@ use clap::Parser;
 use tickwarp::prelude::*;
 use tickwarp::testing::MockLink;
 
-use crate::client::Role;
+use crate::bot::Bot;
+use crate::client::Client;
 use crate::game::{PLAYERS, RATE};
 use crate::link::RecordedLink;
-use crate::server::{Outcome, Plan, Score};
-use crate::viewing::{Looks, Viewing};
+use crate::report::Row;
+use crate::server::{Outcome, Plan};
+use crate::usual::Usual;
 use crate::wire::{Link, Wire};
 
 /// The seconds that are left out of the figures, while the clients learn their link.
 const SETTLING: u64 = 3;
-const ROLES: [Role; PLAYERS] = [
-    Role { player: 0, fps: 144, is_usual: false },
-    Role { player: 1, fps: 60, is_usual: false },
-    Role { player: 2, fps: 144, is_usual: true },
-];
+/// Whether each client predicts and follows the manual, and its frame rate.
+const CLIENTS: [(bool, u32); PLAYERS] = [(true, 144), (true, 60), (false, 144)];
+/// How long one peer of the lockstep game stalls, halfway through.
+const STALL: Duration = Duration::from_millis(300);
 
-/// Runs a server and two clients that follow it, beside a client with a fixed delay.
+/// Runs a server and two clients that predict, beside a client with a fixed delay.
 #[derive(Parser)]
 struct Args {
     /// Delay the packets, each way, by a CSV file with `sent_ms` and `delay_ms` [default: a mock link]
@@ -50,6 +57,9 @@ struct Args {
     /// Have the server stop without a word
     #[arg(long)]
     vanish: bool,
+    /// Play three peers in lockstep, in place of a server and its clients
+    #[arg(long, conflicts_with = "vanish")]
+    lockstep: bool,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -59,18 +69,13 @@ async fn main() -> ExitCode {
 
 async fn run(args: Args) -> Result<()> {
     let link = args.link.as_deref().map_or_else(|| Ok(mock_link()), recorded_link)?;
-    let (results, dropped) = play(link, args.seconds, args.vanish).await?;
-    let rows = ROLES.iter().zip(results).map(|(role, (looks, score))| {
-        let kind = if role.is_usual { "fixed 100 ms" } else { "tickwarp" };
-        [
-            format!("{kind}, {} fps", role.fps),
-            format!("{:.0} ms", looks.age_ms),
-            format!("{:.2}%", looks.rough_percent),
-            format!("{} of {}", score.late, score.inputs),
-            format!("{} of {}", score.hits, score.shots),
-        ]
-    });
-    println!("{}", table::table(["Client", "Age", "Rough", "Late inputs", "Hits"], rows));
+    if args.lockstep {
+        println!("{}", report::of_peers(&play_in_lockstep(link, args.seconds).await?));
+        println!("\nThe last peer stalled for {STALL:?}, and all three ended in the same state.");
+        return Ok(());
+    }
+    let (rows, dropped) = play(link, args.seconds, args.vanish).await?;
+    println!("{}", report::of_clients(&rows));
     println!("\nThe server dropped {} ticks.", dropped.get());
     Ok(())
 }
@@ -88,13 +93,17 @@ fn recorded_link(path: &Path) -> Result<Link> {
     Ok(Arc::new(move |sent| link.delay(Duration::from_micros(sent.as_micros() as u64 % length))))
 }
 
-async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<(Looks, Score)>, Ticks)> {
+async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<Row>, Ticks)> {
     let (source, wire) = (InstantSource::new(), Wire::on_free_port(link.clone()).await?);
-    let mut clients = Vec::new();
-    for role in ROLES {
-        let viewing = Viewing::new(source);
-        let own_wire = Wire::on_free_port(link.clone()).await?;
-        clients.push(tokio::spawn(client::play(role, own_wire, wire.address()?, viewing)));
+    let (counted, mut clients) = (SETTLING as f64..seconds as f64, Vec::new());
+    for (player, (predicts, fps)) in CLIENTS.into_iter().enumerate() {
+        let bot = Bot::new(player, source, counted.clone());
+        let line = (Wire::on_free_port(link.clone()).await?, wire.address()?);
+        clients.push(if predicts {
+            tokio::spawn(session::play(Client::new(player, InstantSource::new()), bot, fps, line))
+        } else {
+            tokio::spawn(session::play(Usual::new(player, InstantSource::new()), bot, fps, line))
+        });
     }
     let plan = Plan {
         counted_from: Tick::ZERO + RATE.ticks_in(Duration::from_secs(SETTLING)),
@@ -103,12 +112,36 @@ async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<(Looks, S
     };
     let Outcome { scores, dropped, log } = server::serve(wire, source, plan).await?;
 
-    let mut results = Vec::new();
-    for (client, score) in clients.into_iter().zip(scores) {
-        results.push((client.await??.looks(&log, SETTLING as f64..seconds as f64), score));
+    let mut rows = Vec::new();
+    for ((client, score), (predicts, fps)) in clients.into_iter().zip(scores).zip(CLIENTS) {
+        let (bot, bytes) = client.await??;
         ensure!(score.inputs > 0, "no input got through the link in time to be counted");
+        rows.push(Row {
+            name: format!("{}, {fps} fps", if predicts { "tickwarp" } else { "fixed 100 ms" }),
+            looks: bot.viewing.looks(&log, counted.clone()),
+            feel: bot.feel,
+            score,
+            bytes_a_second: bytes as f64 / seconds as f64,
+        });
     }
-    Ok((results, dropped))
+    Ok((rows, dropped))
+}
+
+async fn play_in_lockstep(link: Link, seconds: u64) -> Result<Vec<lockstep::Outcome>> {
+    let open = || Wire::on_free_port(link.clone());
+    let wires = [open().await?, open().await?, open().await?];
+    let addresses = [wires[0].address()?, wires[1].address()?, wires[2].address()?];
+    let (length, mut player) = (Duration::from_secs(seconds), 0);
+    let [first, second, third] = wires.map(|wire| {
+        let stall = length / 2..length / 2 + if player == 2 { STALL } else { Duration::ZERO };
+        let role = lockstep::Role { player, end: Tick::ZERO + RATE.ticks_in(length), stall };
+        player += 1;
+        lockstep::play(role, wire, addresses)
+    });
+    let outcomes = <[_; PLAYERS]>::from(tokio::try_join!(first, second, third)?);
+    let is_in_sync = outcomes.iter().all(|outcome| outcome.places == outcomes[0].places);
+    ensure!(is_in_sync, "the peers' states differ");
+    Ok(outcomes.into())
 }
 
 /// These run on the real clock, and so assert nothing about speed.
@@ -117,12 +150,23 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn compensated_shots_hit_and_the_others_miss() {
-        let (results, dropped) = play(mock_link(), 6, false).await.unwrap();
+    async fn compensated_shots_hit_and_knocks_are_corrected() {
+        let (rows, dropped) = play(mock_link(), 7, false).await.unwrap();
         assert_eq!(dropped, Ticks::ZERO);
-        for (role, (_, score)) in ROLES.iter().zip(results) {
-            assert_eq!(2 * score.hits < score.shots, role.is_usual, "{score:?}");
+        for (Row { score, feel, .. }, (predicts, _)) in rows.iter().zip(CLIENTS) {
+            assert_eq!(2 * score.hits > score.shots, predicts, "{score:?}");
+            assert_eq!((feel.corrections > 0, !feel.skids.is_empty()), (predicts, predicts));
+            assert_eq!(feel.heard_twice(), 0);
         }
+    }
+
+    #[tokio::test]
+    async fn peers_in_lockstep_end_in_one_state() {
+        let outcomes = play_in_lockstep(mock_link(), 4).await.unwrap();
+        assert!(
+            outcomes[0].places == outcomes[2].places
+                && outcomes[0].places[0] != outcomes[0].places[1]
+        );
     }
 
     #[tokio::test]

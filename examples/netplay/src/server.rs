@@ -1,26 +1,30 @@
-//! The server: it never drops a tick, answers each packet, and judges shots. It pauses and slows once.
+//! The server: it never drops a tick, answers each packet, and judges shots. It pauses and slows
+//! once, and now and then knocks a player aside.
 
-use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::Result;
 use tickwarp::prelude::*;
+use tickwarp::sync::Inbox;
 use tokio::time::{interval, sleep};
 
 use crate::game::*;
+use crate::protocol::{Snapshot, ToClient, ToServer};
 use crate::viewing::Log;
 use crate::wire::Wire;
 
 /// By wall time, so that snapshots go on in a pause.
 const SNAPSHOT_EVERY: Duration = Duration::from_millis(50);
-/// How far back a shot can be judged, and how far ahead an input is kept.
-const REACH: Ticks = Ticks::new(60);
+/// How many ticks back a shot can be judged.
+const REACH: usize = 60;
+/// Each player is knocked aside once in so many ticks, by so many metres.
+const KNOCK: (u64, f64) = (150, 1.0);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub inputs: u32,
-    pub late: u32,
+    pub late: u64,
     pub shots: u32,
     pub hits: u32,
 }
@@ -28,15 +32,13 @@ pub struct Score {
 #[derive(Default)]
 struct Player {
     address: Option<SocketAddr>,
-    inputs: BTreeMap<Tick, Buttons>,
-    runs_right: bool,
+    inbox: Inbox<Action>,
+    runner: Runner,
     score: Score,
 }
 
 struct Game {
-    wire: Wire,
     players: [Player; PLAYERS],
-    places: Places,
     past: History<Places>,
     counted_from: Tick,
 }
@@ -64,31 +66,30 @@ fn speed_at(share: f64) -> TimeScale {
 
 pub async fn serve(wire: Wire, source: InstantSource, plan: Plan) -> Result<Outcome> {
     let mut clock = ClockBuilder::new(RATE).catch_up(Duration::MAX).build(source)?;
-    let mut game = Game {
-        wire,
-        players: Default::default(),
-        places: Places::default(),
-        past: History::new(REACH.get() as usize),
-        counted_from: plan.counted_from,
-    };
+    let (players, past) = (Default::default(), History::new(REACH));
+    let mut game = Game { players, past, counted_from: plan.counted_from };
     let (mut snapshots, mut log) = (interval(SNAPSHOT_EVERY), Log::new());
     while source.now() < plan.length {
         let (is_snapshot_due, message) = tokio::select! {
             () = sleep(clock.time_until_next_tick().unwrap_or(Duration::MAX)) => (false, None),
             _ = snapshots.tick() => (true, None),
-            message = game.wire.receive() => (false, Some(message)),
+            message = wire.receive::<ToServer>() => (false, Some(message)),
         };
         clock.advance(&mut game);
-        if let Some((message, from)) = message {
-            game.hear(message, from, &clock);
+        if let Some((ToServer { player, sent, inputs }, from)) = message
+            && let Some(player) = game.players.get_mut(player)
+        {
+            player.address = Some(from);
+            player.inbox.receive(inputs);
+            wire.send(&ToClient::Answer { sent, reading: clock.reading() }, from);
         }
         if is_snapshot_due {
             let speed = speed_at(source.now().div_duration_f64(plan.length));
             clock.set_time_scale(speed);
-            game.broadcast(ToClient::Snapshot {
-                reading: clock.reading(),
-                places: game.places,
-                speed,
+            let (reading, places) = (clock.reading(), game.places(clock.time()));
+            game.tell_each(&wire, |player| {
+                let (receipt, turns) = (player.inbox.receipt(clock.tick()), player.runner.turns);
+                ToClient::Snapshot(Snapshot { reading, receipt, places, turns, speed })
             });
             let simulated = clock.time().as_secs_f64() + clock.alpha() * RATE.tick_secs_f64();
             log.push((source.now().as_secs_f64(), simulated));
@@ -96,7 +97,7 @@ pub async fn serve(wire: Wire, source: InstantSource, plan: Plan) -> Result<Outc
     }
     // Any one packet may be lost.
     for _ in (0..10).filter(|_| plan.says_goodbye) {
-        game.broadcast(ToClient::GameOver);
+        game.tell_each(&wire, |_| ToClient::GameOver);
         sleep(Duration::from_millis(50)).await;
     }
     let scores = game.players.map(|player| player.score);
@@ -104,48 +105,42 @@ pub async fn serve(wire: Wire, source: InstantSource, plan: Plan) -> Result<Outc
 }
 
 impl Game {
-    fn hear(
-        &mut self,
-        message: ToServer,
-        from: SocketAddr,
-        clock: &SimulationClock<InstantSource>,
-    ) {
-        let Some(player) = self.players.get_mut(message.player) else { return };
-        player.address = Some(from);
-        self.wire.send(&ToClient::Answer { sent: message.sent, reading: clock.reading() }, from);
-
-        let Some((tick, buttons)) = message.input else { return };
-        // A late input is used by the next step.
-        player.inputs.insert(tick.min(clock.tick() + REACH), buttons);
-        if tick >= self.counted_from {
-            player.score.inputs += 1;
-            player.score.late += u32::from(tick < clock.tick());
-        }
+    fn places(&self, now: SimTime) -> Places {
+        self.players.each_ref().map(|player| *player.runner.place.get(now))
     }
 
-    fn broadcast(&self, message: ToClient) {
-        for address in self.players.iter().filter_map(|player| player.address) {
-            self.wire.send(&message, address);
+    fn tell_each(&self, wire: &Wire, message: impl Fn(&Player) -> ToClient) {
+        for player in &self.players {
+            player.address.into_iter().for_each(|address| wire.send(&message(player), address));
         }
     }
 }
 
 impl FixedStepper for Game {
     fn step(&mut self, step: &mut Step) {
+        let (now, places) = (step.now(), self.places(step.now()));
         for (index, player) in self.players.iter_mut().enumerate() {
-            for (_, buttons) in player.inputs.extract_if(..=step.tick(), |_, _| true) {
-                player.runs_right = buttons.runs_right;
-                if let Some(shot) = buttons.shot.filter(|_| step.tick() >= self.counted_from) {
+            let (score, late_before) = (&mut player.score, player.inbox.late());
+            while let Some(input) = player.inbox.pop_due(step.tick()) {
+                if let Action::Shoot(shot) = input.event() {
                     let seen = shot.seen.and_then(|moment| self.past.value_at(moment));
-                    let target = seen.unwrap_or(self.places)[target_of(index)];
-                    player.score.shots += 1;
-                    player.score.hits += u32::from((shot.aim - target).abs() < RADIUS);
+                    let target = seen.unwrap_or(places)[target_of(index)];
+                    score.shots += 1;
+                    score.hits += u32::from((shot.aim - target).abs() < RADIUS);
                 }
+                score.inputs += 1;
+                player.runner.handle(input, step);
             }
+            score.late += player.inbox.late() - late_before;
+            if step.tick() < self.counted_from {
+                *score = Score::default();
+            }
+
+            if (step.tick().get() + 50 * index as u64).is_multiple_of(KNOCK.0) {
+                player.runner.place.set(now, places[index] + KNOCK.1);
+            }
+            player.runner.step(step);
         }
-        for (place, player) in self.places.iter_mut().zip(&self.players) {
-            *place += step.delta_secs_f64() * if player.runs_right { SPEED } else { -SPEED };
-        }
-        self.past.record(step.now(), self.places);
+        self.past.record(now, self.places(now + Ticks::ONE));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,21 +18,28 @@ pub struct Wire {
     socket: Arc<UdpSocket>,
     link: Link,
     time: InstantSource,
+    bytes_sent: AtomicUsize,
 }
 
 impl Wire {
     pub async fn on_free_port(link: Link) -> Result<Self> {
         let socket = Arc::new(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?);
-        Ok(Self { socket, link, time: InstantSource::new() })
+        Ok(Self { socket, link, time: InstantSource::new(), bytes_sent: AtomicUsize::new(0) })
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
         Ok(self.socket.local_addr()?)
     }
 
+    /// Without the headers of UDP and IP.
+    pub fn bytes_sent(&self) -> usize {
+        self.bytes_sent.load(Ordering::Relaxed)
+    }
+
     pub fn send(&self, message: &impl Serialize, to: SocketAddr) {
-        let Some(delay) = (self.link)(self.time.now()) else { return };
         let bytes = postcard::to_stdvec(message).expect("messages serialize");
+        self.bytes_sent.fetch_add(bytes.len(), Ordering::Relaxed);
+        let Some(delay) = (self.link)(self.time.now()) else { return };
         let socket = self.socket.clone();
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
@@ -42,7 +50,7 @@ impl Wire {
 
     /// The next packet that reads as a message.
     pub async fn receive<T: DeserializeOwned>(&self) -> (T, SocketAddr) {
-        let mut buffer = [0; 256];
+        let mut buffer = [0; 1400];
         loop {
             if let Ok((length, from)) = self.socket.recv_from(&mut buffer).await
                 && let Ok(message) = postcard::from_bytes(&buffer[..length])

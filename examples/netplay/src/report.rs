@@ -1,0 +1,69 @@
+//! The tables that a run prints.
+
+use crate::bot::Feel;
+use crate::lockstep;
+use crate::server::Score;
+use crate::table::table;
+use crate::viewing::Looks;
+
+pub struct Row {
+    pub name: String,
+    pub looks: Looks,
+    pub feel: Feel,
+    pub score: Score,
+    pub bytes_a_second: f64,
+}
+
+pub fn of_clients(rows: &[Row]) -> String {
+    let others = rows.iter().map(|Row { name, looks, score, .. }| {
+        [
+            name.clone(),
+            format!("{:.0} ms", looks.age_ms),
+            format!("{:.2}%", looks.rough_percent),
+            format!("{} of {}", score.late, score.inputs),
+            format!("{} of {}", score.hits, score.shots),
+        ]
+    });
+    let own = rows.iter().map(|Row { name, feel, bytes_a_second, .. }| {
+        let mean = feel.answers.iter().sum::<f64>() / feel.answers.len() as f64;
+        let worst = feel.answers.iter().copied().fold(0.0, f64::max);
+        [
+            name.clone(),
+            format!("{:.0} ms", 1e3 * mean),
+            format!("{:.0} ms", 1e3 * worst),
+            feel.corrections.to_string(),
+            format!("{:.2} m", feel.largest_jump),
+            format!("{} of {}", feel.heard_twice(), feel.skids.len()),
+            format!("{bytes_a_second:.0}"),
+        ]
+    });
+    let own_header = [
+        "Client",
+        "Press to picture",
+        "At worst",
+        "Corrections",
+        "Largest jump",
+        "Heard twice",
+        "Bytes/s",
+    ];
+    let others = table(["Client", "Others' age", "Rough", "Late inputs", "Hits"], others);
+    format!("{others}\n\n{}", table(own_header, own))
+}
+
+pub fn of_peers(outcomes: &[lockstep::Outcome]) -> String {
+    let rows = outcomes.iter().enumerate().map(|(peer, outcome)| {
+        let lockstep::Outcome { places, speeds, bytes_a_second } = outcome;
+        let count = |test: fn(f64) -> bool| speeds.iter().filter(|speed| test(**speed)).count();
+        [
+            peer.to_string(),
+            format!("{} of {}", count(|speed| speed == 0.0), speeds.len()),
+            count(|speed| speed < 0.5).to_string(),
+            format!("{:.2}×", speeds.iter().copied().fold(0.0, f64::max)),
+            format!("{bytes_a_second:.0}"),
+            format!("{places:.2?}"),
+        ]
+    });
+    let header =
+        ["Peer", "Still frames", "Under half speed", "Fastest", "Bytes/s", "Places at the end"];
+    table(header, rows).to_string()
+}
