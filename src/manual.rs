@@ -3,7 +3,8 @@
 //! 1. The [`tutorial`] builds the core of a game.
 //! 2. The topics go deeper: [`three_kinds_of_time`], [`drawing`], [`warp_and_coasting`],
 //!    [`your_own_engine`], [`gameplay_time`], [`parts_and_rates`], [`input`], [`saves`],
-//!    [`testing`], [`time_travel`], [`frames`], [`other_clocks`], [`bevy`] and [`integrations`].
+//!    [`testing`], [`time_travel`], [`frames`], [`other_clocks`], [`prediction`], [`bevy`]
+//!    and [`integrations`].
 //! 3. The [`cookbook`] answers common questions, and the [`glossary`] explains the words.
 //!    [`performance`] has the figures.
 
@@ -34,6 +35,7 @@ pages! {
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance" with "playout",
+    prediction: "prediction" with "correction",
     saves: "saves",
     testing: "testing",
     three_kinds_of_time: "three-kinds-of-time",
