@@ -10,6 +10,7 @@
 //! | something that happens once in every so long | [`Interval`] |
 //! | the same, at a rate that falls between ticks | [`Cadence`] |
 //! | many events, once or repeating, that can be cancelled | [`Scheduler`] |
+//! | thousands of things, most of which have nothing to do | [`Sleepers`] |
 //! | slow motion and hit-stop | [`GameTime`] |
 //! | things that appear and vanish | [`Lifetime`] |
 //! | going on at another tick rate | [`RateChange`] |
@@ -29,10 +30,12 @@
 
 mod cadence;
 mod cooldown;
+mod due_tree;
 mod game_time;
 mod interval;
 mod lifetime;
 mod scheduler;
+mod sleepers;
 mod span;
 
 pub use crate::time::{ChangeRate, RateChange};
@@ -42,4 +45,5 @@ pub use game_time::GameTime;
 pub use interval::Interval;
 pub use lifetime::Lifetime;
 pub use scheduler::{Scheduler, TimerId};
+pub use sleepers::Sleepers;
 use span::{progress, remaining};

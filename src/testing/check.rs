@@ -48,6 +48,7 @@ pub fn check_determinism<W: FixedStepper, D: PartialEq>(
 }
 
 type Digest<'a, W, D> = Box<dyn FnMut(&W, SimTime) -> D + 'a>;
+type Action<'a, W> = Box<dyn FnMut(&mut W) + 'a>;
 type RoundTrip<'a, W> = Box<dyn FnMut(&W) -> W + 'a>;
 
 /// [`check_determinism`] with your own frame times, and with saves and loads in mid-run.
@@ -79,6 +80,7 @@ pub struct DeterminismCheck<'a, W, D> {
     pub(super) new_world: Box<dyn FnMut() -> W + 'a>,
     pub(super) digest: Digest<'a, W, D>,
     pub(super) frame_times: Vec<Duration>,
+    pub(super) harmless: Vec<(&'static str, Action<'a, W>)>,
     pub(super) round_trip: Option<RoundTrip<'a, W>>,
 }
 
@@ -96,6 +98,7 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
             new_world: Box::new(new_world),
             digest: Box::new(digest),
             frame_times: Vec::new(),
+            harmless: Vec::new(),
             round_trip: None,
         }
     }
@@ -110,6 +113,37 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
     /// `save_and_load` should serialize the world, and build a new one from those bytes alone.
     pub fn round_trip(self, save_and_load: impl FnMut(&W) -> W + 'a) -> Self {
         Self { round_trip: Some(Box::new(save_and_load)), ..self }
+    }
+
+    /// Adds something that may be done before any step, and must change nothing: waking every
+    /// [sleeper](crate::gameplay::Sleepers), or emptying a cache. Calls add up.
+    ///
+    /// Each adds a run that does it before every step, and one that does it before some. A
+    /// difference has `name` as its scenario.
+    ///
+    /// ```
+    /// use tickwarp::gameplay::Sleepers;
+    /// use tickwarp::prelude::*;
+    /// use tickwarp::testing::DeterminismCheck;
+    ///
+    /// #[derive(Default)]
+    /// struct Oven { sleepers: Sleepers, loaves: u64 }
+    ///
+    /// impl FixedStepper for Oven {
+    ///     fn step(&mut self, step: &mut Step) {
+    ///         while self.sleepers.next_awake(step.tick(), 1).is_some() {
+    ///             self.loaves = step.tick().get() / 50; // and it does not ask to be woken
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let check = DeterminismCheck::new(TickRate::HZ_60, Ticks::new(600), Oven::default, |oven, _| oven.loaves);
+    /// let found = check.harmless("waking everything", |oven| oven.sleepers.wake_all()).run().unwrap_err();
+    /// assert_eq!((found.scenario(), found.tick().get()), ("waking everything", 51));
+    /// ```
+    pub fn harmless(mut self, name: &'static str, action: impl FnMut(&mut W) + 'a) -> Self {
+        self.harmless.push((name, Box::new(action)));
+        self
     }
 
     /// Runs the check.

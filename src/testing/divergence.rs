@@ -61,6 +61,15 @@ impl Divergence {
                  than ticks and inputs: hash-map iteration order, the wall clock, a global \
                  counter, an address, or an unseeded random generator."
             }
+            Scenario::Harmless { is_in_every_tick: true, .. } => {
+                "That was done before every step, and should have changed nothing. A wake is \
+                 probably missed: something changes a sleeping thing and does not wake it, or \
+                 wakes it too late. Or a thing acts whenever it is woken, or a cache is out of date."
+            }
+            Scenario::Harmless { .. } => {
+                "That changes nothing before every step, but does before only some. A thing that \
+                 is woken for nothing probably does not ask again for its next wake."
+            }
             Scenario::RoundTrips | Scenario::UnevenRoundTrips => {
                 "A field is probably left out of the save, or changed by loading it."
             }

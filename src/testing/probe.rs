@@ -51,8 +51,11 @@ impl<R> Mismatch<R> {
 /// Tells how a state differs from the expected one, if it does.
 pub(super) type Compare<D, R> = fn(&D, &D) -> Option<R>;
 
+type BeforeAStep<'a, W> = &'a mut dyn FnMut(&mut W, Tick);
+
 pub(super) struct Probe<'a, W, D, R> {
     pub world: W,
+    pub before_a_step: Option<BeforeAStep<'a, W>>,
     digest: &'a mut dyn FnMut(&W, SimTime) -> D,
     compare: Compare<D, R>,
     /// The reference states that are still ahead, in order.
@@ -81,6 +84,7 @@ impl<'a, W, D, R> Probe<'a, W, D, R> {
     ) -> Self {
         Self {
             world,
+            before_a_step: None,
             digest,
             compare,
             expected,
@@ -140,6 +144,9 @@ impl<'a, W, D, R> Probe<'a, W, D, R> {
 
 impl<W: FixedStepper, D, R> FixedStepper for Probe<'_, W, D, R> {
     fn step(&mut self, step: &mut Step) {
+        if let Some(act) = &mut self.before_a_step {
+            act(&mut self.world, step.tick());
+        }
         self.halts.step(&mut self.world, step);
         self.observe(step.now() + Ticks::ONE);
         if self.mismatch.is_some() {

@@ -26,6 +26,12 @@ pub(super) enum Scenario {
     RandomCoasts,
     LongestCoasts,
     OwnFrames,
+    /// With the check's harmless action of that index.
+    Harmless {
+        index: usize,
+        name: &'static str,
+        is_in_every_tick: bool,
+    },
     RoundTrips,
     UnevenRoundTrips,
 }
@@ -39,7 +45,7 @@ pub(super) struct Frame {
 
 impl Scenario {
     /// Plainest first, so that a fault is met where its cause and tick are easiest to tell.
-    pub const ALL: [Self; 16] = [
+    pub const ALWAYS: [Self; 13] = [
         Self::SteppedAgain,
         Self::CoastsOfOne,
         Self::CoastsOfOneOffset,
@@ -53,9 +59,6 @@ impl Scenario {
         Self::Stalls,
         Self::Pauses,
         Self::Warp,
-        Self::OwnFrames,
-        Self::RoundTrips,
-        Self::UnevenRoundTrips,
     ];
 
     /// A world cannot see frames, only the coasts that they offer, so more would show nothing new.
@@ -76,8 +79,15 @@ impl Scenario {
             Self::RandomCoasts => "coasts of random lengths",
             Self::LongestCoasts => "coasts as long as the run",
             Self::OwnFrames => "your frame times",
+            Self::Harmless { name, .. } => name,
             Self::RoundTrips | Self::UnevenRoundTrips => "save and load",
         }
+    }
+
+    /// Whether its harmless action comes before the step of `tick`.
+    pub fn acts_before(self, tick: Tick) -> bool {
+        matches!(self, Self::Harmless { is_in_every_tick: true, .. })
+            || Rng::with_seed(tick.get()).u8(..8) == 0
     }
 
     /// The frames that the scenario opens with. The rest of the run is then given at once.
@@ -131,7 +141,7 @@ impl Scenario {
         let bits = u64::BITS - ticks.get().leading_zeros();
         let mut rng = Rng::with_seed(5);
         match self {
-            Self::SteppedAgain => Box::new(iter::repeat(0)),
+            Self::SteppedAgain | Self::Harmless { .. } => Box::new(iter::repeat(0)),
             // A save can lose a field that only steps read, or one that only coasts read.
             Self::RoundTrips | Self::UnevenRoundTrips => Box::new([0, 1, 0, 8].into_iter().cycle()),
             Self::CoastsOfOne => Box::new(iter::repeat(1)),

@@ -43,16 +43,8 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         // Where every tick is compared, no coast needs cutting short.
         landings.retain(|tick| *tick > opening && self.end.get() > SAMPLES);
 
-        for scenario in Scenario::ALL {
-            let is_configured = match scenario {
-                Scenario::OwnFrames => !self.frame_times.is_empty(),
-                Scenario::RoundTrips | Scenario::UnevenRoundTrips => self.round_trip.is_some(),
-                _ => true,
-            };
+        for scenario in self.scenarios() {
             let run = Run { scenario, landings: &landings, compare };
-            if !is_configured {
-                continue;
-            }
             if let Some(mismatch) = self.play(&run, &reference, self.end)? {
                 let Mismatch { different, in_coast, report, fault, .. } =
                     self.narrow(&run, mismatch)?;
@@ -61,6 +53,20 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             }
         }
         Ok(())
+    }
+
+    fn scenarios(&self) -> Vec<Scenario> {
+        let mut all = Vec::from(Scenario::ALWAYS);
+        all.extend((!self.frame_times.is_empty()).then_some(Scenario::OwnFrames));
+        for (index, &(name, _)) in self.harmless.iter().enumerate() {
+            let run = |is_in_every_tick| Scenario::Harmless { index, name, is_in_every_tick };
+            all.extend([true, false].map(run));
+        }
+        // A load wakes everything too, and would take the blame for a missed wake.
+        if self.round_trip.is_some() {
+            all.extend([Scenario::RoundTrips, Scenario::UnevenRoundTrips]);
+        }
+        all
     }
 
     /// A world stepped tick by tick, at `ticks`.
@@ -96,8 +102,15 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         let landings = up_to_the_end(run.landings);
         let limits = scenario.coast_limits(Tick::ZERO.until(self.end));
         let world = (self.new_world)();
+        let mut before_a_step = |world: &mut W, tick| match scenario {
+            Scenario::Harmless { index, .. } if scenario.acts_before(tick) => {
+                (self.harmless[index].1)(world);
+            }
+            _ => {}
+        };
         let mut probe =
             Probe::new(world, &mut self.digest, run.compare, expected, &landings, limits);
+        probe.before_a_step = Some(&mut before_a_step);
         let mut clock = SimulationClock::new(ManualSource::new(), self.rate);
         probe.observe(clock.time());
         if scenario == Scenario::SteppedAgain {

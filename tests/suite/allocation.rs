@@ -157,6 +157,26 @@ fn a_small_scheduler_takes_at_most_six_times_a_heaps_memory(
     assert!(heap.bytes_current as usize <= 6 * pending as usize * size_of::<(u64, u64, u32)>());
 }
 
+#[rstest]
+fn sleepers_take_under_ten_bytes_a_thing(#[values(1000, 4097, 100_000)] count: u32) {
+    let mut sleepers = gameplay::Sleepers::new();
+    let mut step = |tick: u64, count| {
+        sleepers.wake(u32::MAX);
+        while let Some(id) = sleepers.next_awake(Tick::new(tick), count) {
+            sleepers.wake_at(id, Tick::new(tick + 1 + u64::from(id % 100)));
+        }
+    };
+    assert_eq!(allocation_counter::measure(|| step(0, 0)).count_total, 0);
+    let counts = (1..=20).chain((10..20).rev()).map(|tenths| count * tenths / 10);
+    let heap = allocation_counter::measure(|| {
+        (1..).zip(counts).for_each(|(tick, count)| step(tick, count))
+    });
+    assert!(heap.bytes_current <= 10 * i64::from(count), "{} bytes", heap.bytes_current);
+    let steady =
+        allocation_counter::measure(|| (50..90).chain(0..9).for_each(|tick| step(tick, count)));
+    assert_eq!(steady.count_total, 0);
+}
+
 #[test]
 fn a_prediction_reuses_its_copies() {
     #[derive(PartialEq)]

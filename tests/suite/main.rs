@@ -24,6 +24,7 @@ mod gameplay {
     mod game_time;
     mod rate_change;
     mod scheduler;
+    mod sleepers;
     mod timers;
 }
 

@@ -156,6 +156,7 @@ fn every_saved_type_matches_its_golden_files() {
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),
+        check_files("sleepers", gameplay::Sleepers::new()),
         check_files("world-save-v1", world_save()),
     ]);
     assert_eq!(checked, READERS.iter().map(|reader| reader.0).collect());

@@ -65,6 +65,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("reading", |f, b| read(f, b, use_reading)),
     ("inputs", |f, b| read(f, b, use_inputs)),
     ("receipt", |f, b| read(f, b, use_receipt)),
+    ("sleepers", |f, b| read(f, b, |mut all: gameplay::Sleepers| all.next_awake(Tick::MAX, 3))),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
     ("control", |f, b| {
         read(f, b, |all: Vec<input::Control<char, u8>>| {
