@@ -7,6 +7,7 @@ mod entities;
 mod frames;
 mod picture;
 mod race;
+mod sleepers;
 #[path = "../../../examples/common/table.rs"]
 mod table;
 mod timers;
@@ -21,6 +22,7 @@ fn main() {
         ("budget", driver::work_budget),
         ("repeating", || PENDING.into_iter().for_each(timers::repeating)),
         ("timers", || PENDING.into_iter().for_each(timers::one_shots)),
+        ("sleepers", sleepers::all),
         ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
         ("histories", || [10_000, 100_000].into_iter().for_each(picture::histories)),
         ("cues", picture::cues),
