@@ -2,7 +2,8 @@
 //!
 //! 1. The [`tutorial`] builds the core of a game.
 //! 2. The topics go deeper: [`three_kinds_of_time`], [`drawing`], [`warp_and_coasting`],
-//!    [`your_own_engine`], [`gameplay_time`], [`parts_and_rates`], [`input`], [`saves`],
+//!    [`your_own_engine`], [`gameplay_time`], [`parts_and_rates`], [`large_worlds`],
+//!    [`input`], [`saves`],
 //!    [`testing`], [`time_travel`], [`frames`], [`other_clocks`], [`prediction`], [`bevy`]
 //!    and [`integrations`].
 //! 3. The [`cookbook`] answers common questions, and the [`glossary`] explains the words.
@@ -32,6 +33,7 @@ pages! {
     glossary: "glossary",
     input: "input",
     integrations: "integrations",
+    large_worlds: "large-worlds" with "factory",
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance" with "playout",
