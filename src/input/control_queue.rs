@@ -1,8 +1,8 @@
 use alloc::vec::Vec;
-use core::iter;
+use core::mem;
 use core::time::Duration;
 
-use super::controls::summed;
+use super::motions::{Motions, Order};
 use super::resync::Resync;
 use super::{Control, Controls, InputQueue, QueueFull};
 use crate::clock::SimulationClock;
@@ -12,12 +12,11 @@ use crate::time::{SimTime, Tick, Ticks};
 
 /// The most presses and other events that wait.
 const MAX_EVENTS: usize = 4096;
-/// Enough to tell the ticks of a frame apart, for an 8 kHz mouse at 8 fps.
-const MAX_MOTIONS: usize = 1024;
 
 /// An [`InputQueue`] for buttons and a mouse, which feeds a world's [`Controls`].
 ///
-/// - All the motion of a tick reaches the world as one event, before that tick's others.
+/// - All the motion of a tick reaches the world as one event, before that tick's others, unless it
+///   is [split](Self::split_at_presses).
 /// - Motion never fills it, and it never refuses a release, however long a pause is.
 /// - A press of a button that is already down, as from key repeat, is ignored.
 ///
@@ -56,8 +55,10 @@ const MAX_MOTIONS: usize = 1024;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ControlQueue<B, E = ()> {
-    events: InputQueue<Control<B, E>>,
-    motions: InputQueue<[i32; 2]>,
+    events: InputQueue<(Order, Control<B, E>)>,
+    events_pushed: u64,
+    motions: Motions,
+    splits: bool,
     /// The buttons that will be held once the world has taken all that waits.
     down: Vec<B>,
     resync: Option<Resync<B>>,
@@ -68,10 +69,43 @@ impl<B, E> ControlQueue<B, E> {
     pub const fn new() -> Self {
         Self {
             events: InputQueue::with_limit(usize::MAX),
-            motions: InputQueue::with_limit(usize::MAX),
+            events_pushed: 0,
+            motions: Motions::new(),
+            splits: false,
             down: Vec::new(),
             resync: None,
         }
+    }
+
+    /// Keeps motion in its order among presses, releases and other events, so that a shot goes
+    /// where the mouse was at the click. While the world handles a press, [`Controls::motion`] is
+    /// the tick's motion up to then. In its step it is the whole tick's, as ever.
+    #[must_use]
+    pub const fn split_at_presses(mut self) -> Self {
+        self.splits = true;
+        self
+    }
+
+    /// The sum of the motion that no tick has taken yet. Add it to the world's latest heading, and
+    /// the view turns in every frame with no lag. It is for drawing, and no part of the state.
+    ///
+    /// ```
+    /// use tickwarp::input::{Control, ControlQueue};
+    ///
+    /// let mut queue = ControlQueue::<char>::new();
+    /// queue.push(Control::Motion([3, 0]))?;
+    /// queue.push(Control::Motion([4, 1]))?;
+    /// assert_eq!(queue.waiting_motion(), [7, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn waiting_motion(&self) -> [i32; 2] {
+        self.motions.sum()
+    }
+
+    fn push_event(&mut self, happened: Option<Duration>, control: Control<B, E>) {
+        let order = Order { happened, events_before: self.events_pushed };
+        self.events.push_unchecked(happened, (order, control));
+        self.events_pushed += 1;
     }
 }
 
@@ -108,7 +142,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         W: FixedStepper + InputHandler<Control<B, E>> + ?Sized,
     {
         self.events.sync(clock);
-        self.motions.sync(clock);
+        self.motions.queue.sync(clock);
         Feed { queue: self, world, era_start: clock.era().start().tick() }
     }
 
@@ -116,8 +150,8 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
     /// buttons that the world holds stay, so none is left down.
     pub fn discard(&mut self) {
         let mut unseen = self.resync.as_mut().map_or(Vec::new(), Resync::take_presses);
-        self.motions.clear();
-        self.events.retain(|control| match control {
+        self.motions.queue.clear();
+        self.events.retain(|(_, control)| match control {
             Control::Press(button) => {
                 unseen.push(button.clone());
                 false
@@ -133,8 +167,8 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
 
     /// Releases every button, as when the window loses focus.
     pub fn release_all(&mut self) {
-        for button in self.down.drain(..) {
-            self.events.push_unchecked(None, Control::Release(button));
+        for button in mem::take(&mut self.down) {
+            self.push_event(None, Control::Release(button));
         }
     }
 
@@ -144,7 +178,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
     /// A [`Timeline`](crate::replay::Timeline) that plays its past is left alone until it gets to
     /// its end, or the player's own input branches it.
     pub fn resync(&mut self, controls: &Controls<B>) {
-        self.motions.clear();
+        self.motions.queue.clear();
         self.events.clear();
         self.resync = Some(Resync { held: controls.held.clone(), down: self.down.clone() });
     }
@@ -156,11 +190,8 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
     ) -> Result<(), QueueFull<Control<B, E>>> {
         match &control {
             Control::Motion(motion) => {
-                let is_full = self.motions.len() >= MAX_MOTIONS;
-                match self.motions.last_mut() {
-                    Some(last) if is_full => *last = summed(*last, *motion),
-                    _ => self.motions.push_unchecked(happened, *motion),
-                }
+                let order = Order { happened, events_before: self.events_pushed };
+                self.motions.push(order, *motion, self.events.len());
                 return Ok(());
             }
             Control::Press(button) if self.down.contains(button) => return Ok(()),
@@ -172,7 +203,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
             Control::Press(button) => self.down.push(button.clone()),
             Control::Event(_) => {}
         }
-        self.events.push_unchecked(happened, control);
+        self.push_event(happened, control);
         Ok(())
     }
 }
@@ -189,7 +220,26 @@ struct Feed<'a, B, E, W: ?Sized> {
     era_start: Tick,
 }
 
-impl<B, E, W: InputHandler<Control<B, E>> + ?Sized> Feed<'_, B, E, W> {
+impl<B: Clone + PartialEq, E, W: InputHandler<Control<B, E>> + ?Sized> Feed<'_, B, E, W> {
+    /// The motion that comes before the tick's events. Unless the queue splits, that is all of it.
+    fn take_first_motion(&mut self, now: SimTime) -> [i32; 2] {
+        let ControlQueue { events, motions, splits, .. } = &mut *self.queue;
+        let is_split = *splits && events.ticks_to_next(now) == Ticks::ZERO;
+        let first_event = events.events().next().filter(|_| is_split);
+        motions.take(now.tick(), first_event.map(|(order, _)| *order))
+    }
+
+    fn resync(&mut self) {
+        let Some(mut resync) = self.queue.resync.take() else { return };
+        if let Some(playback) = self.world.__playback() {
+            resync.follow(playback, self.era_start);
+        }
+        let order = self.queue.events.events().next().map_or(Order::default(), |first| first.0);
+        for control in resync.into_controls().rev() {
+            self.queue.events.push_front((order, control));
+        }
+    }
+
     fn resync_due(&self) -> Option<Tick> {
         self.queue.resync.as_ref()?;
         Some(self.world.__playback().map_or(Tick::ZERO, |playback| playback.end))
@@ -198,7 +248,13 @@ impl<B, E, W: InputHandler<Control<B, E>> + ?Sized> Feed<'_, B, E, W> {
     fn ticks_to_next(&self, from: SimTime) -> Ticks {
         let ControlQueue { events, motions, .. } = &self.queue;
         let to_resync = self.resync_due().map_or(Ticks::MAX, |due| from.tick().until(due));
-        events.ticks_to_next(from).min(motions.ticks_to_next(from)).min(to_resync)
+        events.ticks_to_next(from).min(motions.queue.ticks_to_next(from)).min(to_resync)
+    }
+
+    fn hand_over(&mut self, motion: Input<[i32; 2]>, step: &mut Step) {
+        if *motion.event() != [0; 2] {
+            self.world.handle(motion.with(Control::Motion(*motion.event())), step);
+        }
     }
 }
 
@@ -207,20 +263,23 @@ impl<B: Clone + PartialEq, E, W: FixedStepper + InputHandler<Control<B, E>> + ?S
 {
     fn step(&mut self, step: &mut Step) {
         let now = step.tick();
-        let motion = iter::from_fn(|| self.queue.motions.pop_due(now))
-            .map(Input::into_event)
-            .fold([0; 2], summed);
-        let is_live = motion != [0; 2] || self.ticks_to_next(step.now()) == Ticks::ZERO;
-        if let Some(mut resync) = self.queue.resync.take_if(|_| is_live) {
-            if let Some(playback) = self.world.__playback() {
-                resync.follow(playback, self.era_start);
-            }
-            resync.into_controls().rev().for_each(|control| self.queue.events.push_front(control));
+        let motion = self.take_first_motion(step.now());
+        if motion != [0; 2] || self.ticks_to_next(step.now()) == Ticks::ZERO {
+            self.resync();
         }
-        if motion != [0; 2] {
-            self.world.handle(Input::new(now, Control::Motion(motion)), step);
+
+        // Each motion has the fraction of the event before it, which is where it began.
+        let mut last = Input::new(now, ());
+        self.hand_over(last.with(motion), step);
+        while let Some(input) = self.queue.events.pop_due(now) {
+            let motion = self.queue.motions.take(now, Some(input.event().0));
+            self.hand_over(last.with(motion), step);
+            last = input.with(());
+            self.world.handle(last.with(input.into_event().1), step);
         }
-        self.queue.events.step(self.world, step);
+        let motion = self.queue.motions.take(now, None);
+        self.hand_over(last.with(motion), step);
+        self.world.step(step);
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {

@@ -12,6 +12,7 @@
 
 mod control_queue;
 mod controls;
+mod motions;
 mod queue;
 mod resync;
 

@@ -1,5 +1,7 @@
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 use core::fmt;
+use core::mem;
 use core::time::Duration;
 
 use crate::clock::{SimulationClock, TickMap};
@@ -199,24 +201,19 @@ impl<E> InputQueue<E> {
         self.waiting.push_front(Waiting { happened: None, place: None, event });
     }
 
-    pub(super) fn last_mut(&mut self) -> Option<&mut E> {
-        self.waiting.back_mut().map(|waiting| &mut waiting.event)
+    pub(super) fn events(&self) -> impl Iterator<Item = &E> {
+        self.waiting.iter().map(|waiting| &waiting.event)
+    }
+
+    /// Drops each event that `absorb` takes into the one before it.
+    pub(super) fn join(&mut self, mut absorb: impl FnMut(&mut E, &E) -> bool) {
+        let mut waiting = Vec::from(mem::take(&mut self.waiting));
+        waiting.dedup_by(|next, kept| absorb(&mut kept.event, &next.event));
+        self.waiting = waiting.into();
     }
 
     pub(super) fn retain(&mut self, mut keep: impl FnMut(&E) -> bool) {
         self.waiting.retain(|waiting| keep(&waiting.event));
-    }
-
-    /// Hands `world` the events that are due, and steps it.
-    pub(super) fn step<W: FixedStepper + InputHandler<E> + ?Sized>(
-        &mut self,
-        world: &mut W,
-        step: &mut Step,
-    ) {
-        while let Some(input) = self.pop_due(step.tick()) {
-            world.handle(input, step);
-        }
-        world.step(step);
     }
 }
 
@@ -252,26 +249,7 @@ impl<E> fmt::Debug for QueueFull<E> {
     }
 }
 
-/// What [`InputQueue::feed`] returns.
-///
-/// ```
-/// use tickwarp::prelude::*;
-/// # #[derive(Clone)]
-/// # struct Bank { gold: u64 }
-/// # impl FixedStepper for Bank {
-/// #     fn step(&mut self, _: &mut Step) { self.gold += 1; }
-/// # }
-/// # impl InputHandler<u64> for Bank {
-/// #     fn handle(&mut self, input: Input<u64>, _: &mut Step) { self.gold += input.event(); }
-/// # }
-///
-/// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-/// let (mut bank, mut queue) = (Bank { gold: 0 }, InputQueue::new());
-/// queue.push(100).unwrap();
-/// let mut feed = queue.feed(&clock, &mut bank);
-/// clock.run_ticks(Ticks::ONE, &mut feed);
-/// assert_eq!(bank.gold, 101);
-/// ```
+/// What [`InputQueue::feed`] returns: a world with its queue, to give to the clock.
 #[derive(Debug)]
 #[must_use = "pass it to the clock, in place of the world"]
 pub struct Feed<'a, E, W: ?Sized> {
@@ -281,7 +259,10 @@ pub struct Feed<'a, E, W: ?Sized> {
 
 impl<E, W: FixedStepper + InputHandler<E> + ?Sized> FixedStepper for Feed<'_, E, W> {
     fn step(&mut self, step: &mut Step) {
-        self.queue.step(self.world, step);
+        while let Some(input) = self.queue.pop_due(step.tick()) {
+            self.world.handle(input, step);
+        }
+        self.world.step(step);
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {

@@ -33,6 +33,11 @@ impl<E> Input<E> {
         Self { tick, billionths, event }
     }
 
+    /// Another event at the same point of the same tick.
+    pub(crate) fn with<F>(&self, event: F) -> Input<F> {
+        Input::within(self.tick, self.billionths, event)
+    }
+
     pub(crate) fn moved_to(self, tick: Tick) -> Self {
         Self { tick, ..self }
     }
@@ -79,16 +84,7 @@ impl<E> Input<E> {
 ///
 /// Each of a tick's events is handled in order, just before that tick's
 /// [`step`](crate::FixedStepper::step) and with the same [`Step`].
-///
-/// ```
-/// use tickwarp::prelude::*;
-///
-/// struct Bank { gold: u64 }
-///
-/// impl InputHandler<u64> for Bank {
-///     fn handle(&mut self, deposit: Input<u64>, _: &mut Step) { self.gold += deposit.event(); }
-/// }
-/// ```
+/// [`InputQueue`](crate::InputQueue) has an example.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not take events of type `{E}`",
     label = "not an `InputHandler<{E}>`",
