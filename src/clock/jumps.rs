@@ -6,7 +6,7 @@ use super::limits::Limits;
 use super::viewpoint::Viewpoint;
 use super::{ClockSave, SimulationClock};
 use crate::Error;
-use crate::sim::GameClock;
+use crate::sim::{FixedStepper, GameClock};
 use crate::source::TimeSource;
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
@@ -125,6 +125,15 @@ impl<S: TimeSource> SimulationClock<S> {
 
     fn game_clock_at(&self, tick: Tick) -> GameClock {
         GameClock::starting_at(SimTime::new(tick, self.rate()))
+    }
+
+    /// After a jump: runs one tick if `world` is ready, and shows `fraction` of it.
+    pub(crate) fn enter_tick(&mut self, fraction: f64, world: &mut impl FixedStepper) {
+        let next = self.tick() + Ticks::ONE;
+        self.game.run_until(next, world);
+        if self.tick() == next {
+            self.accumulator = Accumulator::holding(self.rate(), fraction);
+        }
     }
 
     pub(crate) fn jump_to(&mut self, game: GameClock) {

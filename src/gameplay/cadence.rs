@@ -1,4 +1,5 @@
 use core::ops::Range;
+use core::time::Duration;
 
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, saturating_u64};
 
@@ -105,6 +106,26 @@ impl Cadence {
         }
         let length = Tick::ZERO + span.end.tick_at(own).since(self.start.tick());
         at_the_start + self.take_up_to(SimTime::new(length, own).tick_at(self.rate).get())
+    }
+
+    /// How long before `now` each of the last `count` firings that were taken came due, oldest
+    /// first. Move each particle or shot on by its age, and they leave evenly and not in clumps.
+    ///
+    /// An age is right to a few nanoseconds. A firing that is after `now` has an age of zero.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let start = SimTime::new(Tick::ZERO, TickRate::hz(50));
+    /// let (mut sparks, now) = (Cadence::new(start, TickRate::hz(200)), start + Ticks::ONE);
+    /// let count = sparks.take_due(now);
+    /// assert!(sparks.ages(count, now).map(|age| age.as_millis()).eq([15, 10, 5, 0]));
+    /// ```
+    pub fn ages(&self, count: u64, now: SimTime) -> impl Iterator<Item = Duration> + use<> {
+        let since_zero = |time: SimTime| time.rate().duration_of(time.tick().since(Tick::ZERO));
+        let (passed, rate) = (since_zero(now).saturating_sub(since_zero(self.start)), self.rate);
+        (self.next.saturating_sub(count)..self.next)
+            .map(move |firing| passed.saturating_sub(rate.duration_of(Ticks::new(firing))))
     }
 
     /// Takes the firings whose numbers are below `end`.

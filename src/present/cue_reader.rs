@@ -4,7 +4,7 @@ use core::iter;
 use super::cues::Cue;
 use super::undone::Undone;
 use super::{Cues, Era, PresentationInstant};
-use crate::time::Ticks;
+use crate::time::{SimTime, Ticks};
 
 /// Gives each cue of one [`Cues`] once, in order, in the first frame that reaches it.
 ///
@@ -70,6 +70,18 @@ impl<E: Clone + PartialEq> CueReader<E> {
         cues: &'a Cues<E>,
         at: PresentationInstant,
     ) -> impl Iterator<Item = E> + 'a {
+        self.read_timed(cues, at).map(|(_, cue)| cue)
+    }
+
+    /// [`read`](Self::read), with the time at which the picture reached each cue.
+    ///
+    /// A frame comes `at.secs_since(time)` after that. Take this off a fixed delay when you start a
+    /// sound, and beats are even at any frame rate.
+    pub fn read_timed<'a>(
+        &'a mut self,
+        cues: &'a Cues<E>,
+        at: PresentationInstant,
+    ) -> impl Iterator<Item = (SimTime, E)> + 'a {
         let max_age = cues.limits.max_age.as_secs_f64();
         let is_stale = move |cue: &Cue<E>| at.secs_since(cue.time) > max_age;
         if self.era != Some(at.era()) {
@@ -91,7 +103,7 @@ impl<E: Clone + PartialEq> CueReader<E> {
                 match self.undone.take(cue, self.tolerance) {
                     true => {}
                     false if is_stale(cue) => self.missed += 1,
-                    false => return Some(cue.value.clone()),
+                    false => return Some((cue.time, cue.value.clone())),
                 }
             }
         })

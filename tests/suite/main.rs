@@ -1,11 +1,12 @@
 //! The library's tests, in one binary so that they link once. All run on mock time.
 //!
 //! The folders are those of `src`, and `saves` for the saved forms of them all. `changes` plays all
-//! parts together through each change of time.
+//! parts together through each change of time, and `inside_a_tick` asks when within a tick things happen.
 
 mod allocation;
 mod changes;
 mod common;
+mod inside_a_tick;
 mod layering;
 mod manual;
 

@@ -13,7 +13,7 @@ use crate::replay::recording::{Checkpoint, Recording};
 use crate::replay::tape::{Tape, continues};
 use crate::sim::{FixedStepper, GameClock, InputHandler};
 use crate::source::TimeSource;
-use crate::time::{SimTime, Tick, Ticks};
+use crate::time::{Moment, SimTime, Tick, Ticks};
 
 /// How far a seek that is [spread over frames](Timeline::seek_within) has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,29 @@ impl<W: FixedStepper + InputHandler<E>, E: Clone> Timeline<W, E> {
     ) -> Result<(), Error> {
         let progress = self.seek_within(clock, target, Ticks::MAX)?;
         if progress.is_done() { Ok(()) } else { Err(Error::WorldNotReady { tick: clock.tick() }) }
+    }
+
+    /// [`seek`](Self::seek) to a point between two ticks, so that a slow rewind moves in every frame.
+    ///
+    /// The picture shows exactly `target`, and play goes on from there. As in ordinary play, the
+    /// world and the clock are then at the next tick. The new era starts at `target.tick()`.
+    ///
+    /// # Errors
+    /// As `seek`.
+    pub fn seek_to_moment<S: TimeSource>(
+        &mut self,
+        clock: &mut SimulationClock<S>,
+        target: Moment,
+    ) -> Result<(), Error> {
+        if target == target.tick().into() {
+            return self.seek(clock, target.tick());
+        }
+        let next = target.tick() + Ticks::ONE;
+        self.require_held(next)?;
+        self.seek(clock, target.tick())?;
+        clock.enter_tick(target.fraction(), self);
+        self.fault().map_or(Ok(()), Err)?;
+        if clock.tick() == next { Ok(()) } else { Err(Error::WorldNotReady { tick: clock.tick() }) }
     }
 
     /// [`seek`](Self::seek), but it stops after `most_steps`, or when the world is not ready.

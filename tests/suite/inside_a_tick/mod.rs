@@ -1,0 +1,3 @@
+mod mouse;
+mod recipes;
+mod times;
