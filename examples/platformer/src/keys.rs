@@ -6,7 +6,7 @@ use macroquad::prelude::*;
 use tickwarp::input::Control;
 use tickwarp::prelude::*;
 
-use crate::game::Button;
+use crate::game::{Button, SLOW_MOTION};
 use crate::session::Session;
 
 pub const HELP: [&str; 2] = [
@@ -45,7 +45,9 @@ pub fn read(session: &mut Session<InstantSource>, aim: Angle) {
         is_mouse_button_down(MouseButton::Left),
     );
 
-    session.is_rewinding = is_key_down(KeyCode::R);
+    let is_slow = is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift);
+    let speed = if is_slow { SLOW_MOTION } else { TimeScale::of(2.0) };
+    session.rewind = is_key_down(KeyCode::R).then_some(speed);
     for key in get_keys_pressed() {
         match key {
             KeyCode::P => session.toggle_pause(),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tickwarp::input::{Control, ControlQueue};
 use tickwarp::prelude::*;
 use tickwarp::replay::{Keyframe, Timeline};
+use tickwarp::sync::Moment;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::{self, Button, Command, Game, RATE, View};
@@ -19,10 +20,9 @@ pub struct Session<S> {
     clock: SimulationClock<S>,
     timeline: Timeline<Game, Command>,
     queue: ControlQueue<Button, Angle>,
-    /// Counts the ticks to go back by while the rewind key is held.
-    rewinder: SimulationClock<S>,
     notice: (String, Duration),
-    pub is_rewinding: bool,
+    /// How fast time runs backwards, if it does.
+    pub rewind: Option<TimeScale>,
     pub is_naive: bool,
 }
 
@@ -44,21 +44,16 @@ fn timeline(game: Game, clock: &SimulationClock<impl TimeSource>) -> Timeline<Ga
     timeline.with_keyframe_spacing(Ticks::new(15))
 }
 
-impl<S: TimeSource + Clone> Session<S> {
+impl<S: TimeSource> Session<S> {
     pub fn new(source: S) -> Self {
-        let clock = ClockBuilder::new(RATE)
-            .smoothing(true)
-            .build(source.clone())
-            .expect("no limit is zero");
-        let mut rewinder = SimulationClock::new(source, RATE);
-        rewinder.set_time_scale(TimeScale::of(2.0));
+        let clock =
+            ClockBuilder::new(RATE).smoothing(true).build(source).expect("no limit is zero");
         Self {
             timeline: timeline(game::new_game(), &clock),
             clock,
             queue: ControlQueue::new(),
-            rewinder,
             notice: Default::default(),
-            is_rewinding: false,
+            rewind: None,
             is_naive: false,
         }
     }
@@ -68,13 +63,10 @@ impl<S: TimeSource + Clone> Session<S> {
     }
 
     pub fn run_frame(&mut self) -> Frame {
-        let back = self.rewinder.advance(&mut step_fn(|_| {}));
-        let delta = if self.is_rewinding {
-            let target = self.timeline.start().tick().max(self.clock.tick() - back.ran());
-            self.timeline.seek(&mut self.clock, target).expect("the timeline holds its own past");
-            self.timeline.branch();
-            self.resync_keys();
-            back.real_delta
+        let delta = if let Some(speed) = self.rewind {
+            let delta = self.clock.measure_frame();
+            self.go_back(delta.as_secs_f64() * speed.as_f64());
+            delta
         } else {
             self.clock.advance(&mut self.queue.feed(&self.clock, &mut self.timeline)).smoothed_delta
         };
@@ -84,6 +76,18 @@ impl<S: TimeSource + Clone> Session<S> {
         let latest = self.clock.render_time_at(1.0).expect("1 is an alpha");
         let at = if self.is_naive { latest } else { self.clock.render_time() };
         Frame { at, delta }
+    }
+
+    fn go_back(&mut self, secs: f64) {
+        let start = self.timeline.start();
+        let ticks =
+            (self.clock.render_time().secs_since(start) - secs).max(0.0) / RATE.tick_secs_f64();
+        let target = Moment::new(start.tick() + Ticks::new(ticks as u64), ticks.fract());
+        self.timeline
+            .seek_to_moment(&mut self.clock, target)
+            .expect("the timeline holds its own past");
+        self.timeline.branch();
+        self.resync_keys();
     }
 
     pub fn send(&mut self, command: Command) {
@@ -135,7 +139,7 @@ impl<S: TimeSource + Clone> Session<S> {
     /// What is special about this frame, in words.
     pub fn caption(&self) -> String {
         let parts = [
-            (self.is_rewinding, "Rewinding"),
+            (self.rewind.is_some(), "Rewinding"),
             (self.clock.is_paused(), "Paused"),
             (self.is_naive, "Drawing the naive way"),
             (!self.notice.1.is_zero(), &self.notice.0),

@@ -7,6 +7,7 @@ use tickwarp::prelude::*;
 use tickwarp::testing::DeterminismCheck;
 
 use crate::game::{self, Button, Command, Cue, Game, Look, Pose, RATE, Saved, View};
+use crate::picture::for_each_thing;
 use crate::session::{Frame, Session};
 
 const TICK: Duration = Duration::from_millis(20);
@@ -130,29 +131,82 @@ fn the_gun_keeps_its_rate_and_each_shot_is_drawn_to_its_wall() {
             player.session.send(Release(Button::Fire));
         }
         let (at, view) = (player.frame(Duration::from_millis(2)).at, player.session.view());
+        let before = sparks;
         for cue in reader.read(&view.resources().cues, at) {
             assert!(
                 matches!(cue, Cue::Spark { place, .. } if nearest - place.x < 0.1),
                 "{cue:?}, {nearest}"
             );
-            (sparks, nearest) = (sparks + 1, f32::MAX);
+            sparks += 1;
+        }
+        if sparks > before {
+            nearest = f32::MAX;
         }
         view.for_each_visible::<&Interpolated<Pose>>(at, |_, pose| {
             nearest = nearest.min(pose.sample(at).place.x)
         });
     }
-    assert_eq!(sparks, 70);
+    assert_eq!(sparks, 6 * 72);
+}
+
+#[test]
+fn shots_leave_evenly_in_time_and_space() {
+    for (is_slow, frame) in [(false, 1), (true, 4)] {
+        let mut player = Player::new();
+        player.play(
+            &[if is_slow { Press(Button::SlowMotion) } else { Release(Button::SlowMotion) }],
+            2,
+        );
+        // Smoothing must first get used to short frames.
+        (0..200).for_each(|_| _ = player.frame(Duration::from_millis(frame)));
+        player.play(&[Event(Angle::from_degrees(90.0)), Press(Button::Fire)], 0);
+        let (mut leaving, mut shots) = (Vec::new(), Vec::new());
+        for number in 0..110 {
+            let (at, before) = (player.frame(Duration::from_millis(frame)).at, shots.len());
+            shots.clear();
+            for_each_thing(player.session.view(), at, |look, pose| {
+                shots.extend((look == Look::Shot).then_some(pose.place.y));
+            });
+            leaving.extend((shots.len() > before).then_some(number));
+        }
+        shots.sort_by(f32::total_cmp);
+        assert!(
+            shots.len() > 4
+                && shots.windows(2).all(|pair| (pair[1] - pair[0] - 0.625).abs() < 0.01),
+            "{shots:?}"
+        );
+        assert!(leaving.windows(2).all(|pair| matches!(pair[1] - pair[0], 13 | 14)), "{leaving:?}");
+    }
+}
+
+#[test]
+fn a_rewind_moves_evenly_at_any_speed() {
+    for speed in [0.25, 1.0, 2.0] {
+        let mut player = Player::new();
+        player.play(&[Press(Button::Right)], 25);
+        player.session.rewind = Some(TimeScale::of(speed));
+        let hero_x = |_| {
+            let (at, view) = (player.frame(Duration::from_millis(7)).at, player.session.view());
+            view.get::<Interpolated<Pose>>(view.resources().hero).unwrap().sample(at).place.x
+        };
+        let places: Vec<_> = (0..20).map(hero_x).collect();
+        let is_even =
+            |pair: &[f32]| (f64::from(pair[0] - pair[1]) / (9.0 * 0.007 * speed) - 1.0).abs() < 0.1;
+        assert!(places.windows(2).all(is_even), "{places:?}");
+    }
 }
 
 #[test]
 fn a_rewind_goes_back_along_the_path_and_lets_go_of_old_keys() {
     let mut player = Player::new();
     let path = player.play(&[Press(Button::Right), Press(Button::Jump), Press(Button::Fire)], 60);
-    player.session.is_rewinding = true;
+    player.session.rewind = Some(TimeScale::of(2.0));
     let back = player.play(&[Release(Button::Right)], 20);
-    assert!(back.iter().eq(path.iter().rev().skip(2).step_by(2).take(20)));
+    let ticks: Vec<_> =
+        back.iter().map(|place| path.iter().position(|old| old == place).unwrap()).collect();
+    assert!(ticks.is_sorted_by(|a, b| a > b) && ticks[19].abs_diff(19) <= 1, "{ticks:?}");
 
-    player.session.is_rewinding = false;
+    player.session.rewind = None;
     let onwards = player.play(&[], 60);
     assert!((onwards[59][0] - onwards[30][0]).abs() < 0.01);
 }

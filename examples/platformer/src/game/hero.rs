@@ -1,11 +1,13 @@
 //! Running and jumping.
 
+use std::time::Duration;
+
 use hecs::World;
 use rapier2d::prelude::{PhysicsWorld, QueryFilter, Ray, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 use tickwarp::prelude::*;
 
-use super::{Button, Cue, State, millis};
+use super::{Button, Cue, State, millis, shots};
 
 pub const HALF_HEIGHT: f32 = 0.5;
 pub const RADIUS: f32 = 0.35;
@@ -13,8 +15,8 @@ pub const GRAVITY: f32 = 38.0;
 const RUN_SPEED: f32 = 9.0;
 const ACCELERATION: f32 = 70.0;
 const JUMP_SPEED: f32 = 16.5;
-/// 700 rounds a minute is one in about 4.3 ticks, which no cooldown could keep.
-const RATE_OF_FIRE: TickRate = TickRate::ratio(700, 60);
+/// More than one shot in a tick, which no cooldown could keep.
+const RATE_OF_FIRE: TickRate = TickRate::hz(72);
 
 /// Its timers run on the world's time, so slow motion slows them too.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -27,11 +29,11 @@ pub struct Hero {
 }
 
 impl Hero {
-    pub fn new(start: SimTime) -> Self {
+    pub fn new() -> Self {
         Self {
             jump_buffer: Cooldown::new(millis(120)),
             coyote_time: Cooldown::new(millis(100)),
-            gun: Cadence::ready(start, RATE_OF_FIRE),
+            gun: Cadence::ready(shots::gun_time(Duration::ZERO), RATE_OF_FIRE),
         }
     }
 }

@@ -50,7 +50,7 @@ pub fn is_rock(place: Vector) -> bool {
 }
 
 /// Returns the hero.
-pub fn build(world: &mut World, physics: &mut PhysicsWorld, start: SimTime) -> Entity {
+pub fn build(world: &mut World, physics: &mut PhysicsWorld) -> Entity {
     // One collider for each row of rock, so that nothing catches on the seams of a floor.
     for left in places_of(b'#').filter(|place| place.x < 1.0 || !is_rock(place - Vector::X)) {
         let run = (0_u8..)
@@ -95,6 +95,6 @@ pub fn build(world: &mut World, physics: &mut PhysicsWorld, start: SimTime) -> E
         RigidBodyBuilder::dynamic().lock_rotations().can_sleep(false),
         slippery,
     );
-    world.insert_one(hero, Hero::new(start)).expect("it was just spawned");
+    world.insert_one(hero, Hero::new()).expect("it was just spawned");
     hero
 }

@@ -17,7 +17,7 @@ use self::hero::Hero;
 
 /// Few displays run at this rate, so the naive way of drawing judders on most.
 pub const RATE: TickRate = TickRate::hz(50);
-const SLOW_MOTION: TimeScale = TimeScale::of(0.25);
+pub const SLOW_MOTION: TimeScale = TimeScale::of(0.25);
 
 pub type Game = HecsStepper<State>;
 pub type View = WorldView<State>;
@@ -64,6 +64,10 @@ pub enum Look {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Flight(Vector);
 
+/// When a shot left the gun, in the world's own time.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Fired(pub Duration);
+
 saved_components! {
     #[derive(PartialEq, Serialize, Deserialize)]
     pub enum Saved {
@@ -73,6 +77,7 @@ saved_components! {
         Body(RigidBodyHandle),
         Hero(Hero),
         Flight(Flight),
+        Fired(Fired),
     }
 }
 
@@ -101,7 +106,7 @@ pub fn new_game() -> Game {
     physics.gravity = Vector::new(0.0, -hero::GRAVITY);
     let start = SimTime::new(Tick::ZERO, RATE);
     let state = State {
-        hero: level::build(&mut world, &mut physics, start),
+        hero: level::build(&mut world, &mut physics),
         controls: Controls::new(),
         aim: Angle::default(),
         time: GameTime::new(start),
@@ -117,8 +122,8 @@ fn with_systems(world: World, state: State) -> Game {
         .with_system(slow_down)
         .with_system(hero::run_and_jump)
         .with_system(move_bodies)
-        .with_system(shots::fly)
         .with_system(shots::fire)
+        .with_system(shots::fly)
 }
 
 fn slow_down(_: &mut World, state: &mut State, step: &mut Step) {

@@ -10,7 +10,7 @@ use tickwarp::prelude::*;
 
 use self::camera::Camera;
 use self::particles::Particles;
-use crate::game::{Button, Look, Pose, View, hero, level};
+use crate::game::{Button, Fired, Look, Pose, View, hero, level};
 use crate::keys::HELP;
 use crate::session::Frame;
 
@@ -44,9 +44,9 @@ impl Picture {
 
         scenery::draw(&self.camera);
         let mut lanterns = 0;
-        view.for_each_visible::<(&Look, &Interpolated<Pose>)>(frame.at, |_, (look, pose)| {
-            lanterns += u32::from(*look == Look::Lantern);
-            self.draw_thing(*look, pose.sample(frame.at));
+        for_each_thing(view, frame.at, |look, pose| {
+            lanterns += u32::from(look == Look::Lantern);
+            self.draw_thing(look, pose);
         });
         self.particles.draw(view.resources(), frame, &self.camera);
         if view.resources().controls.is_held(&Button::SlowMotion) {
@@ -87,9 +87,22 @@ impl Picture {
                     camera.disc(place, size * level::LANTERN_RADIUS, FLAME.with_alpha(alpha));
                 }
             }
-            Look::Shot => camera.line(place - ahead * 0.45, place, 0.11, FLAME),
+            Look::Shot => camera.line(place - ahead * 0.28, place, 0.11, FLAME),
         }
     }
+}
+
+/// All that is to be seen at `at`. A shot is, from the very moment that it was fired.
+pub fn for_each_thing(view: &View, at: PresentationInstant, mut draw: impl FnMut(Look, Pose)) {
+    let elapsed = view.resources().time.elapsed_at(at);
+    view.for_each_visible::<(&Look, &Interpolated<Pose>, Option<&Fired>)>(
+        at,
+        |_, (look, pose, fired)| {
+            if fired.is_none_or(|fired| fired.0 <= elapsed) {
+                draw(*look, pose.sample(at));
+            }
+        },
+    );
 }
 
 fn draw_words(lanterns: u32, caption: &str) {
