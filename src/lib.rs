@@ -64,7 +64,7 @@ pub mod gameplay;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 pub mod input;
-#[cfg(doc)]
+#[cfg(all(doc, not(doctest)))]
 pub mod manual;
 mod pacing;
 pub mod prelude;
@@ -91,7 +91,3 @@ pub use sim::{FixedStepper, GameClock, Step, StepFn, step_fn};
 pub use source::InstantSource;
 pub use source::{ManualSource, SourceFn, TimeSource, source_fn};
 pub use time::{SimTime, Slew, Tick, TickRate, Ticks, TimeScale, UniqueStamp};
-
-#[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../README.md")]
-mod readme {}

@@ -1,13 +1,11 @@
 //! The manual. These modules hold only text.
 //!
-//! 1. The [`tutorial`] builds the core of a game.
-//! 2. The topics go deeper: [`three_kinds_of_time`], [`drawing`], [`warp_and_coasting`],
-//!    [`your_own_engine`], [`gameplay_time`], [`parts_and_rates`], [`large_worlds`],
-//!    [`input`], [`saves`],
-//!    [`testing`], [`time_travel`], [`frames`], [`other_clocks`], [`prediction`], [`bevy`]
-//!    and [`integrations`].
-//! 3. The [`cookbook`] answers common questions, and the [`glossary`] explains the words.
-//!    [`performance`] has the figures.
+//! - **Start here:** the [`tutorial`], [`three_kinds_of_time`], [`drawing`] and [`gameplay_time`].
+//! - **A whole game:** [`input`], [`saves`], [`testing`], [`time_travel`] and [`frames`].
+//! - **High speeds:** [`warp_and_coasting`], [`parts_and_rates`] and [`large_worlds`].
+//! - **Networks:** [`other_clocks`] and [`prediction`].
+//! - **Engines:** [`bevy`], [`your_own_engine`] and [`integrations`].
+//! - **Reference:** the [`cookbook`], the [`glossary`] and [`performance`].
 
 /// Rustdoc cannot reach a picture's file, so a page's picture goes at its foot.
 macro_rules! pages {
@@ -19,7 +17,6 @@ macro_rules! pages {
             #[doc = "\n<style>.docblock img { display: none } .docblock svg { max-width: 100%; height: auto }</style>\n"]
             #[doc = include_str!(concat!("../docs/", $picture, ".svg"))]
         )?
-        #[cfg(any(not(doctest), all(feature = "hecs", feature = "mock", feature = "serde")))]
         pub mod $name {}
     )*};
 }

@@ -15,7 +15,7 @@ fn cases_in(folder: &str) -> BTreeSet<OsString> {
 
 #[test]
 fn each_mix_up_has_its_twin() {
-    assert_eq!(cases_in("tests/guard/mixed_up"), cases_in("tests/guard/twins"));
+    assert_eq!(cases_in("guard/mixed_up"), cases_in("guard/twins"));
 }
 
 #[test]
@@ -25,6 +25,6 @@ fn each_mix_up_has_its_twin() {
 )]
 fn mix_ups_do_not_compile_and_their_twins_do() {
     let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/guard/mixed_up/*.rs");
-    cases.pass("tests/guard/twins/*.rs");
+    cases.compile_fail("guard/mixed_up/*.rs");
+    cases.pass("guard/twins/*.rs");
 }

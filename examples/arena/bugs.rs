@@ -8,7 +8,6 @@ use std::time::UNIX_EPOCH;
 
 use glam::DVec2;
 use hecs::{Entity, World};
-use rstest::rstest;
 use tickwarp::testing::DeterminismCheck;
 use tickwarp::{Cooldown, GameClock, SimTime, Step, Tick, Ticks};
 
@@ -62,15 +61,33 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 static HAS_SEEN_THE_TUTORIAL: AtomicBool = AtomicBool::new(false);
 static SEED_OF_THE_PROCESS: OnceLock<u64> = OnceLock::new();
 
-#[rstest]
-#[case::hash_map_order(regenerate_in_hash_order)]
-#[case::wall_clock(|_: &mut _, state: &mut _, step: &mut _| reseed(state, step, || UNIX_EPOCH.elapsed().unwrap().as_millis() as u64))]
-#[case::global_counter(|_: &mut _, state: &mut _, step: &mut _| reseed(state, step, || NEXT_ID.fetch_add(1, Relaxed)))]
-#[case::unseeded_random(|_: &mut _, state: &mut _, step: &mut _| reseed(state, step, || RandomState::new().hash_one(0)))]
-#[case::address(|_: &mut _, state: &mut _, step: &mut _| reseed(state, step, || Box::into_raw(Box::new(0)).addr() as u64))]
-#[case::left_from_the_last_game(|_: &mut _, state: &mut _, step: &mut _| reseed(state, step, || HAS_SEEN_THE_TUTORIAL.swap(true, Relaxed).into()))]
-fn a_step_that_reads_the_outside_is_found(#[case] system: System) {
-    assert_eq!(found_by(|game| game.with_system(system), |_| {}), Some("stepped a second time"));
+#[test]
+fn a_step_that_reads_the_outside_is_found() {
+    let cases: [(&str, System); 6] = [
+        ("hash map order", regenerate_in_hash_order),
+        ("wall clock", |_: &mut _, state: &mut _, step: &mut _| {
+            reseed(state, step, || UNIX_EPOCH.elapsed().unwrap().as_millis() as u64)
+        }),
+        ("global counter", |_: &mut _, state: &mut _, step: &mut _| {
+            reseed(state, step, || NEXT_ID.fetch_add(1, Relaxed))
+        }),
+        ("unseeded random", |_: &mut _, state: &mut _, step: &mut _| {
+            reseed(state, step, || RandomState::new().hash_one(0))
+        }),
+        ("address", |_: &mut _, state: &mut _, step: &mut _| {
+            reseed(state, step, || Box::into_raw(Box::new(0)).addr() as u64)
+        }),
+        ("left from the last game", |_: &mut _, state: &mut _, step: &mut _| {
+            reseed(state, step, || HAS_SEEN_THE_TUTORIAL.swap(true, Relaxed).into())
+        }),
+    ];
+    for (name, system) in cases {
+        assert_eq!(
+            found_by(|game| game.with_system(system), |_| {}),
+            Some("stepped a second time"),
+            "{name}"
+        );
+    }
 }
 
 fn past_telemetry(world: &mut World, state: &mut State, from: SimTime, limit: Ticks) -> Ticks {
@@ -106,19 +123,19 @@ fn rolling_the_dice(world: &mut World, state: &mut State, from: SimTime, limit: 
     game::coast(world, state, from, limit)
 }
 
-#[rstest]
-fn a_wrong_coast_is_found(
-    #[values(
+#[test]
+fn a_wrong_coast_is_found() {
+    let coasts: [Coast; 5] = [
         past_telemetry,
         one_tick_too_far,
         blind_to_slow_motion,
         while_things_move,
-        rolling_the_dice
-    )]
-    coast: Coast,
-) {
-    let scenario = found_by(|game| game.with_coast(coast), |_| {});
-    assert!(scenario.is_some_and(|name| name.starts_with("coasts")), "{scenario:?}");
+        rolling_the_dice,
+    ];
+    for coast in coasts {
+        let scenario = found_by(|game| game.with_coast(coast), |_| {});
+        assert!(scenario.is_some_and(|name| name.starts_with("coasts")), "{scenario:?}");
+    }
 }
 
 #[test]
@@ -153,14 +170,20 @@ fn respawn_enemies(game: &mut Game) {
     }
 }
 
-#[rstest]
-#[case::random_state_left_out(|game: &mut Game| game.resources_mut().dice = Dice(7))]
-#[case::held_keys_left_out(|game: &mut Game| game.resources_mut().controls = Default::default())]
-#[case::floats_narrowed(narrow_floats)]
-#[case::timers_restarted(restart_cooldowns)]
-#[case::entities_given_new_ids(respawn_enemies)]
-fn a_lossy_save_is_found(#[case] after_load: fn(&mut Game)) {
-    assert_eq!(found_by(|game| game, after_load), Some("save and load"));
+#[test]
+fn a_lossy_save_is_found() {
+    let cases: [(&str, fn(&mut Game)); 5] = [
+        ("random state left out", |game: &mut Game| game.resources_mut().dice = Dice(7)),
+        ("held keys left out", |game: &mut Game| {
+            game.resources_mut().controls = Default::default()
+        }),
+        ("floats narrowed", narrow_floats),
+        ("timers restarted", restart_cooldowns),
+        ("entities given new ids", respawn_enemies),
+    ];
+    for (name, after_load) in cases {
+        assert_eq!(found_by(|game| game, after_load), Some("save and load"), "{name}");
+    }
 }
 
 #[test]
@@ -194,9 +217,9 @@ fn fixed_for_the_process(_: &mut World, state: &mut State, _: &mut Step) {
 }
 
 /// These differ only between machines or runs of the program, or later than the check looks.
-#[rstest]
-fn some_bugs_are_out_of_its_sight(
-    #[values(after_the_run, by_the_platforms_sine, fixed_for_the_process)] system: System,
-) {
-    assert_eq!(found_by(|game| game.with_system(system), |_| {}), None);
+#[test]
+fn some_bugs_are_out_of_its_sight() {
+    for system in [after_the_run, by_the_platforms_sine, fixed_for_the_process] {
+        assert_eq!(found_by(|game| game.with_system(system), |_| {}), None);
+    }
 }

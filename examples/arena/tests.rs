@@ -1,5 +1,4 @@
 use clap::Parser;
-use rstest::rstest;
 use tickwarp::testing::{DeterminismCheck, frames};
 use tickwarp::{ManualSource, Recording, SimulationClock, Tick, Ticks};
 
@@ -22,13 +21,14 @@ fn recording() -> Recording<Command> {
     play("--seed 7 --ticks 3600 --record unwritten.json").unwrap().recording.unwrap()
 }
 
-#[rstest]
-fn one_seed_gives_one_digest(
-    #[values("", "--fps 144", "--fps 3 --warp 0.5", "--warp 1e9")] delivery: &str,
-    #[values("", "--save-at 0", "--save-at 1234", "--save-at 3600")] save: &str,
-) {
-    let outcome = play(&format!("--seed 7 --ticks 3600 {delivery} {save}")).unwrap();
-    assert_eq!((outcome.now.tick().get(), outcome.digest()), (3600, GOLDEN));
+#[test]
+fn one_seed_gives_one_digest() {
+    for delivery in ["", "--fps 144", "--fps 3 --warp 0.5", "--warp 1e9"] {
+        for save in ["", "--save-at 0", "--save-at 1234", "--save-at 3600"] {
+            let outcome = play(&format!("--seed 7 --ticks 3600 {delivery} {save}")).unwrap();
+            assert_eq!((outcome.now.tick().get(), outcome.digest()), (3600, GOLDEN));
+        }
+    }
 }
 
 #[test]
@@ -70,14 +70,13 @@ fn a_replay_gives_the_same_digest() {
     assert_eq!(session.play().unwrap().digest(), GOLDEN);
 }
 
-#[rstest]
-fn seeks_end_on_the_state_of_plain_play(
-    #[values(&[0][..], &[3600], &[3600, 1, 1234], &[2000, 1999, 1998], &[50, 3599, 0])]
-    ticks: &[u64],
-) {
-    let sought = scrub::visit(Tape { seed: 7, recording: recording() }, ticks).unwrap();
-    let plain = play(&format!("--seed 7 --ticks {}", ticks[ticks.len() - 1])).unwrap();
-    assert_eq!(sought.digest(), plain.digest());
+#[test]
+fn seeks_end_on_the_state_of_plain_play() {
+    for ticks in [&[0][..], &[3600], &[3600, 1, 1234], &[2000, 1999, 1998], &[50, 3599, 0]] {
+        let sought = scrub::visit(Tape { seed: 7, recording: recording() }, ticks).unwrap();
+        let plain = play(&format!("--seed 7 --ticks {}", ticks[ticks.len() - 1])).unwrap();
+        assert_eq!(sought.digest(), plain.digest());
+    }
 }
 
 #[test]
@@ -98,18 +97,22 @@ fn an_altered_replay_stops_at_the_first_digest_that_differs() {
     );
 }
 
-#[rstest]
-#[case("--warp 0", "holds time still")]
-#[case("--warp -1", "negative")]
-#[case("--warp 1e-9", "past the limit")]
-#[case("--fps 0", "--fps 0 is not from")]
-#[case("--ticks 10 --save-at 11", "after the last tick")]
-#[case("--ticks 100000001", "past the limit")]
-#[case("--seek 5", "--replay")]
-#[case("--replay no-such-file.json", "no-such-file.json")]
-fn bad_flags_are_refused_at_once(#[case] flags: &str, #[case] expected: &str) {
-    let message = format!("{:#}", play(flags).err().unwrap());
-    assert!(message.contains(expected), "{message}");
+#[test]
+fn bad_flags_are_refused_at_once() {
+    let cases = [
+        ("--warp 0", "holds time still"),
+        ("--warp -1", "negative"),
+        ("--warp 1e-9", "past the limit"),
+        ("--fps 0", "--fps 0 is not from"),
+        ("--ticks 10 --save-at 11", "after the last tick"),
+        ("--ticks 100000001", "past the limit"),
+        ("--seek 5", "--replay"),
+        ("--replay no-such-file.json", "no-such-file.json"),
+    ];
+    for (flags, expected) in cases {
+        let message = format!("{:#}", play(flags).err().unwrap());
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 #[test]

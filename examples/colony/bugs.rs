@@ -1,6 +1,5 @@
 //! Bugs planted in the colony's coast, to learn which kinds the determinism check finds.
 
-use rstest::rstest;
 use tickwarp::prelude::*;
 use tickwarp::testing::{Divergence, check_determinism};
 
@@ -60,17 +59,16 @@ fn counting_one_job_at_most(colony: &mut Colony, from: SimTime, limit: Ticks) ->
     ticks
 }
 
-#[rstest]
-fn a_wrong_coast_is_found(
-    #[values(
+#[test]
+fn a_wrong_coast_is_found() {
+    for coast in [
         past_a_slower_system,
         without_one_part,
         each_part_as_far_as_it_can,
-        counting_one_job_at_most
-    )]
-    coast: Coast,
-) {
-    assert!(check(coast, Ticks::ZERO).unwrap_err().scenario().starts_with("coasts"));
+        counting_one_job_at_most,
+    ] {
+        assert!(check(coast, Ticks::ZERO).unwrap_err().scenario().starts_with("coasts"));
+    }
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! Reading a capture of real frame times. `docs/frames.md` describes the layouts.
+//! Reading a capture of real frame times. `benches/README.md` describes the layouts.
 
 #[path = "present_mon.rs"]
 mod present_mon;
 #[path = "sheet.rs"]
 mod sheet;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -25,12 +27,17 @@ pub fn read_deltas(path: &Path, app: Option<&str>) -> Result<Vec<Duration>> {
 
 /// The frames of `app`, or of the only program. When they were shown is read only if asked for.
 pub fn read(path: &Path, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    let frames = parse(path, app, with_shown_at);
+    let frames =
+        File::open(path).map_err(Into::into).and_then(|file| parse(file, app, with_shown_at));
     frames.with_context(|| format!("cannot read frame times from {}", path.display()))
 }
 
-fn parse(path: &Path, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    let sheet = Sheet::open(path, &["delta_ns", "MsBetweenPresents", "SwapChainAddress"])?;
+pub fn parse(file: impl Read, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
+    let sheet = Sheet::read(file, &["delta_ns", "MsBetweenPresents", "SwapChainAddress"])?;
+    ensure!(
+        !sheet.is_json(),
+        "it is JSON, as CapFrameX writes by default; set its capture file mode to JSON + CSV, and give the CSV file"
+    );
     let frames = if !sheet.has("delta_ns")
         && (sheet.has("MsBetweenPresents") || sheet.has("SwapChainAddress"))
     {

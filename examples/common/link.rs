@@ -21,7 +21,7 @@ impl RecordedLink {
     }
 
     fn parse(path: &Path) -> Result<Self> {
-        let sheet = Sheet::open(path, &["sent_ms"])?;
+        let sheet = Sheet::read(std::fs::File::open(path)?, &["sent_ms"])?;
         let (sent, delay) = (sheet.column("sent_ms")?, sheet.column("delay_ms")?);
         let mut packets: Vec<(f64, Option<Duration>)> = Vec::new();
         for row in sheet.rows() {

@@ -1,6 +1,7 @@
 //! The captures of PresentMon and CapFrameX: a row for each present, of every program that ran.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +13,19 @@ const LONGEST_MILLIS: f64 = 86_400_000.0;
 
 /// The frames of the program's swap chain that has the most.
 pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    let rows = busiest_chain(sheet, app)?;
+    let frame_type = optional(sheet, "FrameType", false)?;
+    let is_the_games =
+        |row: &Row| frame_type.as_ref().is_none_or(|column| !is_generated(row.text(column)));
+    let mut rows = busiest_chain(sheet, app, is_the_games)?;
+    // A driver's frames have no present of their own, and their rows repeat that of the game's.
+    if let Some(name) =
+        ["TimeInQPC", "TimeInMs", "TimeInSeconds"].into_iter().find(|name| sheet.has(name))
+    {
+        let time = sheet.column(name)?;
+        let games = rows.iter().filter(|row| is_the_games(row));
+        let presents: BTreeSet<_> = games.map(|row| row.text(&time).to_owned()).collect();
+        rows.retain(|row| is_the_games(row) || !presents.contains(row.text(&time)));
+    }
     let times = |name, is_needed: bool| -> Result<Vec<Option<Duration>>> {
         let column = optional(sheet, name, is_needed)?;
         let time = |row: &Row| column.as_ref().map_or(Ok(None), |column| row.cell(column, millis));
@@ -43,6 +56,9 @@ pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<V
             .map(|(start, wait)| Some(start + wait?));
         ends.iter().copied().zip(shown).collect()
     };
+    // The time of a generated row passes, but it is no frame of the game.
+    let moments: Vec<_> =
+        zip(moments, &rows).filter(|(_, row)| is_the_games(row)).map(|pair| pair.0).collect();
     // A game measures a delta as its frame starts, so the delta moves the picture of the next row.
     let frame = |row: usize| {
         (
@@ -53,11 +69,20 @@ pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<V
     Ok((1..moments.len()).map(frame).collect())
 }
 
+/// Each maker of frame generation has a name of its own.
+fn is_generated(frame_type: &str) -> bool {
+    !["Application", "NotSet", "NA", ""].iter().any(|own| frame_type.eq_ignore_ascii_case(own))
+}
+
 fn optional(sheet: &Sheet, name: &str, is_needed: bool) -> Result<Option<Column>> {
     (is_needed || sheet.has(name)).then(|| sheet.column(name)).transpose()
 }
 
-fn busiest_chain<'a>(sheet: &'a Sheet, app: Option<&str>) -> Result<Vec<Row<'a>>> {
+fn busiest_chain<'a>(
+    sheet: &'a Sheet,
+    app: Option<&str>,
+    counts: impl Fn(&Row) -> bool,
+) -> Result<Vec<Row<'a>>> {
     let columns =
         ["Application", "ProcessID", "SwapChainAddress"].map(|name| optional(sheet, name, false));
     let columns = columns.into_iter().collect::<Result<Vec<_>>>()?;
@@ -85,7 +110,10 @@ fn busiest_chain<'a>(sheet: &'a Sheet, app: Option<&str>) -> Result<Vec<Row<'a>>
             }
         }
     }
-    Ok(chains.into_values().max_by_key(Vec::len).unwrap_or_default())
+    Ok(chains
+        .into_values()
+        .max_by_key(|rows| rows.iter().filter(|row| counts(row)).count())
+        .unwrap_or_default())
 }
 
 /// `None` for a missing value, which is written as NA or as 0.

@@ -1,8 +1,6 @@
 //! A CSV file with a header row, as spreadsheets save it.
 
-use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
@@ -26,9 +24,9 @@ pub struct Row<'a> {
 
 impl Sheet {
     /// The header is the first line that has one of `columns` as a field, or else the very first.
-    pub fn open(path: &Path, columns: &[&str]) -> Result<Self> {
+    pub fn read(file: impl Read, columns: &[&str]) -> Result<Self> {
         let mut text = String::new();
-        DecodeReaderBytes::new(File::open(path)?)
+        DecodeReaderBytes::new(file)
             .read_to_string(&mut text)
             .context("it is not UTF-8 or UTF-16 text")?;
         let is_a_column = |field: &str| {
@@ -41,6 +39,11 @@ impl Sheet {
         let start =
             Some(above.map(str::len).sum()).filter(|start| *start < text.len()).unwrap_or(0);
         Ok(Self { header: reader(&text[start..]).headers()?.clone(), start, text })
+    }
+
+    #[allow(dead_code, reason = "no tool writes links as JSON")]
+    pub fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with('{')
     }
 
     #[allow(dead_code, reason = "links have one layout")]

@@ -1,5 +1,4 @@
 use clap::Parser;
-use rstest::rstest;
 use tickwarp::prelude::*;
 use tickwarp::testing::{DeterminismCheck, Divergence};
 
@@ -17,23 +16,24 @@ fn things(flags: &str) -> anyhow::Result<Vec<Thing>> {
     Ok(play(&args)?.0.things)
 }
 
-#[rstest]
-fn how_it_is_run_changes_no_state(
-    #[values(
+#[test]
+fn how_it_is_run_changes_no_state() {
+    for flags in [
         "--no-sleep",
         "--warp 1 --fps 13",
         "--warp 1e9",
         "--save-at 4321",
-        "--save-at 0 --no-sleep"
-    )]
-    flags: &str,
-) {
-    assert_eq!(things(flags).unwrap(), things("").unwrap());
+        "--save-at 0 --no-sleep",
+    ] {
+        assert_eq!(things(flags).unwrap(), things("").unwrap());
+    }
 }
 
-#[rstest]
-fn bad_flags_are_named(#[values("--warp 0", "--warp nan", "--save-at 9001")] flags: &str) {
-    assert!(things(flags).unwrap_err().to_string().starts_with(&flags[..6]));
+#[test]
+fn bad_flags_are_named() {
+    for flags in ["--warp 0", "--warp nan", "--save-at 9001"] {
+        assert!(things(flags).unwrap_err().to_string().starts_with(&flags[..6]));
+    }
 }
 
 fn world(missed: Option<Why>, never_sleeps: bool) -> Played {
@@ -65,9 +65,9 @@ fn the_factory_misses_no_wake() {
     check(None).unwrap();
 }
 
-#[rstest]
-fn a_missed_wake_is_found_at_its_tick(
-    #[values(
+#[test]
+fn a_missed_wake_is_found_at_its_tick() {
+    for missed in [
         Why::JobStarted,
         Why::StillBusy,
         Why::GoodsToFetch,
@@ -79,14 +79,13 @@ fn a_missed_wake_is_found_at_its_tick(
         Why::StockCame,
         Why::Placed,
         Why::SomewhereToUnload,
-        Why::EmptiedByHand
-    )]
-    missed: Why,
-) {
-    // Its neighbours' wakes are enough to bring out a thing that does not ask again.
-    let found = check(Some(missed)).unwrap_err();
-    assert_eq!(
-        (found.scenario(), Some(found.tick())),
-        ("waking everything", first_difference(missed))
-    );
+        Why::EmptiedByHand,
+    ] {
+        // Its neighbours' wakes are enough to bring out a thing that does not ask again.
+        let found = check(Some(missed)).unwrap_err();
+        assert_eq!(
+            (found.scenario(), Some(found.tick())),
+            ("waking everything", first_difference(missed))
+        );
+    }
 }

@@ -5,42 +5,59 @@ use anyhow::Result;
 use crate::capture::{self, Frame};
 
 fn read(bytes: &[u8], app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, bytes)?;
-    capture::read(file.path(), app, with_shown_at)
+    capture::parse(bytes, app, with_shown_at)
 }
 
 fn parsed(bytes: &[u8]) -> Result<Vec<Frame>> {
     read(bytes, None, false)
 }
 
-#[rstest::rstest]
-#[case::clean(b"delta_ns,shown_at_ns\n16000000,5\n17000000,\n")]
-#[case::spreadsheet(b"\xEF\xBB\xBF\"Delta_NS\",shown_at_ns\r\n16000000,5\r\n,\r\n 17000000 ,\r\n")]
-#[case::semicolons(b"delta_ns;shown_at_ns\n1.6E+07;5\n17000000.0;\n")]
-#[case::title(
-    b"Frames, in delta_ns\r\n// a,delta_ns\r\n\r\ndelta_ns;x\r\n16000000;1\r\n17000000;2"
-)]
-#[case::other_columns(b"frame,delta_ns\n1,16000000\n\n2,17000000")]
-#[case::utf16(&"\u{FEFF}delta_ns\n16000000\n17000000\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())]
-fn saved_forms_read_alike(#[case] bytes: &[u8]) {
-    let millis: Vec<_> = parsed(bytes).unwrap().iter().map(|frame| frame.0.as_millis()).collect();
-    assert_eq!(millis, [16, 17]);
+#[test]
+fn saved_forms_read_alike() {
+    let cases: [(&str, &[u8]); 6] = [
+        ("clean", b"delta_ns,shown_at_ns\n16000000,5\n17000000,\n"),
+        (
+            "spreadsheet",
+            b"\xEF\xBB\xBF\"Delta_NS\",shown_at_ns\r\n16000000,5\r\n,\r\n 17000000 ,\r\n",
+        ),
+        ("semicolons", b"delta_ns;shown_at_ns\n1.6E+07;5\n17000000.0;\n"),
+        (
+            "title",
+            b"Frames, in delta_ns\r\n// a,delta_ns\r\n\r\ndelta_ns;x\r\n16000000;1\r\n17000000;2",
+        ),
+        ("other columns", b"frame,delta_ns\n1,16000000\n\n2,17000000"),
+        (
+            "utf16",
+            &"\u{FEFF}delta_ns\n16000000\n17000000\n"
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+        ),
+    ];
+    for (name, bytes) in cases {
+        let millis: Vec<_> =
+            parsed(bytes).unwrap().iter().map(|frame| frame.0.as_millis()).collect();
+        assert_eq!(millis, [16, 17], "{name}");
+    }
 }
 
-#[rstest::rstest]
-#[case("", "line 1: expected a header")]
-#[case("ms,shown\n16,5\n", "line 1: expected a header with a `delta_ns` column")]
-#[case("A title\n\ndelta_ns\n5e6\nsoon\n", "line 5: `delta_ns` is")]
-#[case("MsBetweenPresents\n16\n\"16,7\"\n", "line 3: `MsBetweenPresents` is \"16,7\"")]
-#[case("delta_ns\n", "no frames")]
-#[case("delta_ns\n16000000\n\n-5\n", "line 4: `delta_ns` is \"-5\"")]
-#[case("delta_ns\r\n16000000\r\nsoon\r\n", "line 3: `delta_ns` is \"soon\"")]
-#[case("delta_ns\n16,000,000\n", "line 2: it has 3 fields")]
-#[case("delta_ns\n16\n17\n", "in nanoseconds?")]
-fn a_fault_names_its_cause_and_line(#[case] text: &str, #[case] expected: &str) {
-    let message = format!("{:#}", parsed(text.as_bytes()).unwrap_err());
-    assert!(message.contains(expected), "{message}");
+#[test]
+fn a_fault_names_its_cause_and_line() {
+    let cases = [
+        ("", "line 1: expected a header"),
+        ("ms,shown\n16,5\n", "line 1: expected a header with a `delta_ns` column"),
+        ("A title\n\ndelta_ns\n5e6\nsoon\n", "line 5: `delta_ns` is"),
+        ("MsBetweenPresents\n16\n\"16,7\"\n", "line 3: `MsBetweenPresents` is \"16,7\""),
+        ("delta_ns\n", "no frames"),
+        ("delta_ns\n16000000\n\n-5\n", "line 4: `delta_ns` is \"-5\""),
+        ("delta_ns\r\n16000000\r\nsoon\r\n", "line 3: `delta_ns` is \"soon\""),
+        ("delta_ns\n16,000,000\n", "line 2: it has 3 fields"),
+        ("delta_ns\n16\n17\n", "in nanoseconds?"),
+    ];
+    for (text, expected) in cases {
+        let message = format!("{:#}", parsed(text.as_bytes()).unwrap_err());
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 const PRESENTS: &str = "//GPU=some, card
@@ -59,12 +76,14 @@ fn in_millis(frames: Result<Vec<Frame>>) -> Vec<(u128, Option<u128>)> {
     frames.unwrap().into_iter().map(|(delta, shown)| (millis(delta), shown.map(millis))).collect()
 }
 
-#[rstest::rstest]
-fn a_program_gives_its_busiest_swap_chain(#[values("Game.exe", "game")] app: &str) {
-    assert_eq!(
-        in_millis(read(PRESENTS.as_bytes(), Some(app), true)),
-        [(11, None), (19, None), (9, Some(64)), (11, None)]
-    );
+#[test]
+fn a_program_gives_its_busiest_swap_chain() {
+    for app in ["Game.exe", "game"] {
+        assert_eq!(
+            in_millis(read(PRESENTS.as_bytes(), Some(app), true)),
+            [(11, None), (19, None), (9, Some(64)), (11, None)]
+        );
+    }
 }
 
 #[test]
@@ -74,10 +93,37 @@ fn the_layout_with_frame_times_is_read() {
     assert_eq!(in_millis(read(text.as_bytes(), None, true)), [(20, Some(37)), (5, None)]);
 }
 
-#[rstest::rstest]
-#[case(None, r#"pick one with --app: "Game.exe", "dwm.exe""#)]
-#[case(Some("other"), r#"no frames of "other"; it holds "Game.exe", "dwm.exe""#)]
-fn the_programs_are_listed(#[case] app: Option<&str>, #[case] expected: &str) {
-    let message = format!("{:#}", read(PRESENTS.as_bytes(), app, false).unwrap_err());
-    assert!(message.ends_with(expected), "{message}");
+#[test]
+fn the_programs_are_listed() {
+    let cases = [
+        (None, r#"pick one with --app: "Game.exe", "dwm.exe""#),
+        (Some("other"), r#"no frames of "other"; it holds "Game.exe", "dwm.exe""#),
+    ];
+    for (app, expected) in cases {
+        let message = format!("{:#}", read(PRESENTS.as_bytes(), app, false).unwrap_err());
+        assert!(message.ends_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn generated_frames_are_not_the_games() {
+    let with_their_own_presents =
+        "FrameType,MsBetweenPresents\n".to_owned() + &"Application,12\nIntel XeSS-FG,8\n".repeat(3);
+    let by_the_driver = "FrameType,TimeInMs,MsBetweenPresents
+AMD AFMF,20,20\nApplication,20,20\nAMD AFMF,40,20\nApplication,40,20\nAMD AFMF,60,20\nApplication,60,20";
+    let with_frame_times = "SwapChainAddress,FrameType,FrameTime\n".to_owned()
+        + &"1,Intel_XEFG,0\n1,Application,20\n".repeat(3);
+    for text in [&with_their_own_presents, by_the_driver, &with_frame_times] {
+        assert_eq!(in_millis(parsed(text.as_bytes())), [(20, None); 2], "{text}");
+    }
+}
+
+#[test]
+fn json_names_the_setting_that_gives_csv() {
+    let compact =
+        r#"{"Info":{"ProcessName":"a"},"Runs":[{"CaptureData":{"MsBetweenPresents":[16.7]}}]}"#;
+    for text in [compact, "\u{FEFF}{\r\n  \"Runs\": []\r\n}"] {
+        let message = parsed(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains("capture file mode"), "{message}");
+    }
 }

@@ -58,7 +58,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn folders_import_only_what_they_may() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src");
     let mut checked = 0;
     for file in files_in(&root) {
         let parts: Vec<_> =

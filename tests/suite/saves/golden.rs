@@ -17,7 +17,7 @@ use super::readers::{Marker, Part, READERS};
 use crate::common::*;
 
 pub fn path(name: &str, extension: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "golden", &format!("{name}.{extension}")].iter().collect()
+    [env!("CARGO_MANIFEST_DIR"), "golden", &format!("{name}.{extension}")].iter().collect()
 }
 
 #[track_caller]

@@ -1,0 +1,38 @@
+//! Runs the Rust snippets of the README and the manual as doctests.
+
+#![no_std]
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+macro_rules! pages {
+    ($($name:ident: $page:literal,)*) => {$(
+        #[cfg(all(doctest, feature = "hecs", feature = "mock", feature = "serde"))]
+        #[doc = include_str!(concat!("../docs/", $page, ".md"))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    bevy: "bevy",
+    cookbook: "cookbook",
+    drawing: "drawing",
+    frames: "frames",
+    gameplay_time: "gameplay-time",
+    glossary: "glossary",
+    input: "input",
+    integrations: "integrations",
+    large_worlds: "large-worlds",
+    other_clocks: "other-clocks",
+    parts_and_rates: "parts-and-rates",
+    performance: "performance",
+    prediction: "prediction",
+    saves: "saves",
+    testing: "testing",
+    three_kinds_of_time: "three-kinds-of-time",
+    time_travel: "time-travel",
+    tutorial: "tutorial",
+    warp_and_coasting: "warp-and-coasting",
+    your_own_engine: "your-own-engine",
+}
