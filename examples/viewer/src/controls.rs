@@ -1,10 +1,26 @@
-//! The buttons, their keys, and the clock's status.
+//! The buttons, what they do, and the clock's status.
 
-use eframe::egui::{Button, Color32, Grid, Key, ProgressBar, RichText, Slider, Ui, vec2};
-use tickwarp::{ClockStatus, Ticks, TimeScale};
+use eframe::egui::{Button, Color32, Grid, ProgressBar, RichText, Ui, vec2};
+use hecs::Entity;
+use tickwarp::{ClockStatus, PresentationInstant, Ticks, TimeScale};
 
 use crate::app::{RIGHT, Viewer, WRONG};
+use crate::dial;
 use crate::solar::{Body, Engine, component};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    TogglePause,
+    Step,
+    Slower,
+    Faster,
+    Scale(TimeScale),
+    ToggleTickTime,
+    ToggleEngine,
+    Follow(Entity),
+    ZoomIn,
+    ZoomOut,
+}
 
 const SCALES: [f64; 8] = [0.05, 1.0, 5.0, 25.0, 100.0, 1e3, 1e4, 1e5];
 
@@ -14,31 +30,36 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     section(ui, "Time");
     time(ui, viewer);
     section(ui, "Clock");
-    status(ui, viewer.clock.status());
+    status(ui, viewer.clock.status(), viewer.clock.render_time());
 }
 
-/// Does what `key` stands for. Each button is one of these keys too.
-pub fn act(viewer: &mut Viewer, key: Key) {
-    let Viewer { clock, world, .. } = viewer;
-    let scale = clock.time_scale().as_f64();
-    let next_scale = match key {
-        Key::ArrowLeft => SCALES.into_iter().rfind(|slower| *slower < scale),
-        Key::ArrowRight => SCALES.into_iter().find(|faster| *faster > scale),
-        _ => None,
-    };
-    clock.set_time_scale(TimeScale::of(next_scale.unwrap_or(scale)));
-    match key {
-        Key::Space => clock.set_paused(!clock.is_paused()),
-        Key::S => {
+pub fn obey(viewer: &mut Viewer, order: Order) {
+    let Viewer { clock, world, sky, .. } = viewer;
+    let (scale, mut scales) = (clock.time_scale(), SCALES.into_iter().map(TimeScale::of));
+    match order {
+        Order::TogglePause => clock.set_paused(!clock.is_paused()),
+        Order::Step => {
             clock.set_paused(true);
-            clock.run_ticks(Ticks::ONE, world);
+            // `run_ticks` would also bring the picture up to the latest tick, and so move it by more.
+            clock.run_for(clock.rate().duration_of(Ticks::ONE), world);
         }
-        Key::T => viewer.on_tick_time ^= true,
-        Key::B => {
+        Order::Slower => clock.set_time_scale(scales.rfind(|next| *next < scale).unwrap_or(scale)),
+        Order::Faster => clock.set_time_scale(scales.find(|next| *next > scale).unwrap_or(scale)),
+        Order::Scale(scale) => clock.set_time_scale(scale),
+        Order::ToggleTickTime => {
+            viewer.on_tick_time ^= true;
+            sky.forget_afterimages();
+        }
+        Order::ToggleEngine => {
             let engine = &mut world.resources_mut().engine;
             *engine = if *engine == Engine::Off { Engine::Thrusting } else { Engine::Off };
         }
-        _ => {}
+        Order::Follow(body) => {
+            (viewer.camera.target, sky.zoom.out) = (body, 1.0);
+            sky.forget_afterimages();
+        }
+        Order::ZoomIn => sky.zoom.out /= 2.0,
+        Order::ZoomOut => sky.zoom.out *= 2.0,
     }
 }
 
@@ -46,19 +67,17 @@ pub fn act(viewer: &mut Viewer, key: Key) {
 pub fn transport(ui: &mut Ui, viewer: &mut Viewer, has_room: bool) {
     let is_paused = viewer.clock.is_paused();
     let buttons = [
-        (if is_paused { "Resume" } else { "Pause" }, Key::Space),
-        ("Step", Key::S),
-        ("Slower", Key::ArrowLeft),
-        ("Faster", Key::ArrowRight),
+        (if is_paused { "Resume" } else { "Pause" }, "Space", Order::TogglePause),
+        ("Step", "S", Order::Step),
+        ("Slower", "Left", Order::Slower),
+        ("Faster", "Right", Order::Faster),
     ];
-    for (label, key) in buttons {
-        let label = if has_room { format!("{label} ({})", key.name()) } else { label.into() };
+    for (label, key, order) in buttons {
+        let label = if has_room { format!("{label} ({key})") } else { label.into() };
         let size = vec2(if has_room { 124.0 } else { 66.0 }, 0.0);
-        if ui
-            .add(Button::new(label).min_size(size).selected(key == Key::Space && is_paused))
-            .clicked()
-        {
-            act(viewer, key);
+        let button = Button::new(label).min_size(size);
+        if ui.add(button.selected(order == Order::TogglePause && is_paused)).clicked() {
+            viewer.orders.push(order);
         }
     }
 }
@@ -74,24 +93,17 @@ fn camera(ui: &mut Ui, viewer: &mut Viewer) {
     let view = viewer.world.view();
     ui.horizontal_wrapped(|ui| {
         for &body in &view.resources().bodies {
-            ui.selectable_value(
-                &mut viewer.camera.target,
-                body,
-                component::<Body>(view, body).name,
-            );
+            let name = component::<Body>(view, body).name;
+            if ui.selectable_label(viewer.camera.target == body, name).clicked() {
+                viewer.orders.push(Order::Follow(body));
+            }
         }
     });
-    let farthest = viewer.sky.farthest;
-    ui.add(
-        Slider::new(&mut viewer.sky.zoom_out, 1.0..=farthest)
-            .logarithmic(true)
-            .show_value(false)
-            .text("zoom out, or scroll"),
-    );
-    ui.checkbox(
-        &mut viewer.on_tick_time,
-        RichText::new("Put the camera on tick time (T)").color(WRONG),
-    );
+    viewer.sky.zoom.slider(ui);
+    let label = RichText::new("Put the camera on tick time (T)").color(WRONG);
+    if ui.checkbox(&mut { viewer.on_tick_time }, label).clicked() {
+        viewer.orders.push(Order::ToggleTickTime);
+    }
 }
 
 fn time(ui: &mut Ui, viewer: &mut Viewer) {
@@ -99,20 +111,21 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
         for scale in SCALES.map(TimeScale::of) {
             if ui.selectable_label(viewer.clock.time_scale() == scale, scale.to_string()).clicked()
             {
-                viewer.clock.set_time_scale(scale);
+                viewer.orders.push(Order::Scale(scale));
             }
         }
     });
     let is_thrusting = viewer.world.resources().engine == Engine::Thrusting;
     if ui.add(Button::new("Burn the ship's engine (B)").selected(is_thrusting)).clicked() {
-        act(viewer, Key::B);
+        viewer.orders.push(Order::ToggleEngine);
     }
     ui.weak("Under thrust the world cannot coast, so warp meets the step ceiling.");
 }
 
-fn status(ui: &mut Ui, status: ClockStatus) {
+/// The tick and the time are the picture's. Those of `status` are up to a tick ahead of it.
+fn status(ui: &mut Ui, status: ClockStatus, at: PresentationInstant) {
     let keeps_up = status.paused || status.achieved_time_scale == status.time_scale.as_f64();
-    let secs = status.time.as_secs_f64() as u64;
+    let secs = at.as_secs_f64() as u64;
     let rows = [
         ("requested", status.time_scale.to_string(), Color32::WHITE),
         (
@@ -121,7 +134,7 @@ fn status(ui: &mut Ui, status: ClockStatus) {
             if keeps_up { RIGHT } else { WRONG },
         ),
         ("dropped ticks", status.dropped_ticks.to_string(), Color32::WHITE),
-        ("tick", status.tick.to_string(), Color32::WHITE),
+        ("tick", dial::tick_shown(at), Color32::WHITE),
         (
             "time",
             format!(

@@ -5,23 +5,38 @@ use std::collections::BTreeSet;
 
 use eframe::egui::{Event, Key, RawInput};
 
-const TAKEN: [Key; 6] = [Key::Space, Key::S, Key::ArrowLeft, Key::ArrowRight, Key::T, Key::B];
+use crate::controls::Order;
+
+fn order_of(key: Key) -> Option<Order> {
+    Some(match key {
+        Key::Space => Order::TogglePause,
+        Key::S => Order::Step,
+        Key::ArrowLeft => Order::Slower,
+        Key::ArrowRight => Order::Faster,
+        Key::T => Order::ToggleTickTime,
+        Key::B => Order::ToggleEngine,
+        Key::ArrowUp | Key::Plus | Key::Equals => Order::ZoomIn,
+        Key::ArrowDown | Key::Minus => Order::ZoomOut,
+        _ => return None,
+    })
+}
 
 #[derive(Default)]
 pub struct Keys {
     down: BTreeSet<Key>,
-    /// In this frame, without the repeats of a key that is held.
-    pub pressed: Vec<Key>,
 }
 
 impl Keys {
-    pub fn take_from(&mut self, input: &mut RawInput) {
+    /// A key that is held repeats only if it zooms.
+    pub fn take_from(&mut self, input: &mut RawInput, orders: &mut Vec<Order>) {
         input.events.retain(|event| match event {
-            Event::Key { key, pressed, modifiers, .. } if TAKEN.contains(key) => {
+            Event::Key { key, pressed, modifiers, .. } => {
+                let Some(order) = order_of(*key) else { return true };
                 if !pressed {
                     self.down.remove(key);
-                } else if self.down.insert(*key) && !modifiers.command && !modifiers.alt {
-                    self.pressed.push(*key);
+                } else if self.down.insert(*key) || matches!(order, Order::ZoomIn | Order::ZoomOut)
+                {
+                    orders.extend((!modifiers.command && !modifiers.alt).then_some(order));
                 }
                 false
             }

@@ -1,7 +1,7 @@
 //! Where the panels go. A small screen folds them away, so that the picture keeps most of it.
 
 use eframe::egui::scroll_area::ScrollSource;
-use eframe::egui::{Color32, Frame, Panel, RichText, ScrollArea, Ui};
+use eframe::egui::{Button, Color32, Frame, Panel, RichText, ScrollArea, Ui};
 
 use crate::app::Viewer;
 use crate::{controls, ground};
@@ -49,7 +49,10 @@ fn folded(ui: &mut Ui, viewer: &mut Viewer) {
                 ui.end_row();
             }
             for tab in [Tab::Controls, Tab::Plots, Tab::Ground] {
-                if ui.selectable_label(viewer.tab == Some(tab), format!("{tab:?}")).clicked() {
+                if ui
+                    .add(Button::new(format!("{tab:?}")).selected(viewer.tab == Some(tab)))
+                    .clicked()
+                {
                     viewer.tab = Some(tab).filter(|_| viewer.tab != Some(tab));
                 }
             }
@@ -74,7 +77,7 @@ fn scrolling(ui: &mut Ui, viewer: &mut Viewer, tab: Tab) {
 fn show(ui: &mut Ui, viewer: &mut Viewer, tab: Tab) {
     match tab {
         Tab::Controls => controls::show(ui, viewer),
-        Tab::Plots => viewer.history.show(ui, viewer.colour()),
+        Tab::Plots => viewer.history.show(ui),
         Tab::Ground => ground::show(ui, &viewer.terrain, viewer.world.resources().engine),
     }
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod controls;
+mod dial;
 mod globe;
 mod ground;
 mod keys;
@@ -11,8 +12,11 @@ mod plots;
 mod sky;
 #[path = "../../planetarium/solar/mod.rs"]
 mod solar;
+#[cfg(test)]
+mod tests;
 #[cfg(target_family = "wasm")]
 mod web;
+mod zoom;
 
 #[cfg(not(target_family = "wasm"))]
 fn main() -> eframe::Result {

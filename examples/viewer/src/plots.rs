@@ -1,55 +1,64 @@
 //! The last few seconds, as live plots.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use eframe::egui::{Color32, Sense, Ui};
 use egui_plot::{Line, LineStyle, Plot, PlotPoints, uniform_grid_spacer};
 use tickwarp::ClockStatus;
 
-use crate::app::RIGHT;
+use crate::app::{RIGHT, camera_colour};
 
 const SPAN: Duration = Duration::from_secs(5);
 
 struct Sample {
     wall: Duration,
     off_centre: f64,
+    on_tick_time: bool,
     status: ClockStatus,
 }
 
 #[derive(Default)]
 pub struct History {
     wall: Duration,
-    samples: VecDeque<Sample>,
+    samples: Vec<Sample>,
 }
 
 impl History {
-    pub fn record(&mut self, real_delta: Duration, off_centre: f64, status: ClockStatus) {
+    pub fn record(
+        &mut self,
+        real_delta: Duration,
+        off_centre: f64,
+        on_tick_time: bool,
+        status: ClockStatus,
+    ) {
         self.wall += real_delta;
-        self.samples.push_back(Sample { wall: self.wall, off_centre, status });
+        self.samples.push(Sample { wall: self.wall, off_centre, on_tick_time, status });
         self.samples.retain(|sample| self.wall - sample.wall <= SPAN);
     }
 
-    pub fn show(&self, ui: &mut Ui, camera_colour: Color32) {
+    pub fn show(&self, ui: &mut Ui) {
         if ui.available_width() > 640.0 {
             let height = ui.available_height() - 24.0;
             ui.columns(2, |columns| {
-                self.show_shake(&mut columns[0], camera_colour, height);
+                self.show_shake(&mut columns[0], height);
                 self.show_scale(&mut columns[1], height);
             });
         } else {
-            self.show_shake(ui, camera_colour, 160.0);
+            self.show_shake(ui, 160.0);
             self.show_scale(ui, 160.0);
         }
     }
 
-    fn show_shake(&self, ui: &mut Ui, colour: Color32, height: f32) {
+    fn show_shake(&self, ui: &mut Ui, height: f32) {
         ui.label("The followed body's distance from the centre");
         plot("shake", -25.0, 550.0, height)
             .y_grid_spacer(uniform_grid_spacer(|_| [100.0, 200.0, 400.0]))
             .y_axis_formatter(|mark, _| format!("{} m", mark.value))
             .show(ui, |plot| {
-                plot.line(self.line("off centre", |sample| sample.off_centre).color(colour))
+                for run in self.samples.chunk_by(|a, b| a.on_tick_time == b.on_tick_time) {
+                    let line = self.line(run, |sample| sample.off_centre);
+                    plot.line(line.color(camera_colour(run[0].on_tick_time)));
+                }
             });
     }
 
@@ -61,21 +70,19 @@ impl History {
             .y_axis_formatter(|mark, _| format!("{}×", 10_f64.powi(mark.value as i32)))
             .show(ui, |plot| {
                 plot.line(
-                    self.line("achieved", |sample| decades(sample.status.achieved_time_scale))
+                    self.line(&self.samples, |sample| decades(sample.status.achieved_time_scale))
                         .color(RIGHT),
                 );
                 let requested =
-                    self.line("requested", |sample| decades(sample.status.time_scale.as_f64()));
+                    self.line(&self.samples, |sample| decades(sample.status.time_scale.as_f64()));
                 plot.line(requested.color(Color32::WHITE).style(LineStyle::dashed_loose()));
             });
     }
 
-    fn line(&self, name: &str, value: impl Fn(&Sample) -> f64) -> Line<'static> {
-        let points = self
-            .samples
-            .iter()
-            .map(|sample| [-(self.wall - sample.wall).as_secs_f64(), value(sample)]);
-        Line::new(name, points.collect::<PlotPoints>()).width(1.5)
+    fn line(&self, samples: &[Sample], value: impl Fn(&Sample) -> f64) -> Line<'static> {
+        let points =
+            samples.iter().map(|sample| [-(self.wall - sample.wall).as_secs_f64(), value(sample)]);
+        Line::new("", points.collect::<PlotPoints>()).width(1.5)
     }
 }
 

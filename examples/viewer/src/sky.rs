@@ -1,63 +1,51 @@
 //! The followed body and its neighbours, seen from above the ecliptic.
 
 use std::collections::VecDeque;
-use std::f32::consts::TAU;
 
-use eframe::egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2,
-};
+use eframe::egui::{Align2, Color32, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use fastrand::Rng;
 use glam::DVec3;
-use tickwarp::{PresentationInstant, Ticks};
+use tickwarp::PresentationInstant;
 
-use crate::app::SPACE;
-use crate::globe;
+use crate::app::{SPACE, camera_colour};
 use crate::labels::{self, Spot};
 use crate::solar::camera::FollowCamera;
 use crate::solar::orbit::{Orbit, Rails};
-use crate::solar::{Body, RATE, SolarView, component};
+use crate::solar::{Body, SolarView, component};
+use crate::zoom::Zoom;
+use crate::{dial, globe};
 
 /// The frames for which an outline lingers, so that a still picture shows shake too.
 const AFTERIMAGES: usize = 10;
 /// A little more than the radius of Jupiter's orbit, in metres.
 const SYSTEM_RADIUS: f64 = 8.2e11;
 
+#[derive(Default)]
 pub struct Sky {
-    pub zoom_out: f64,
-    /// The zoom at which the whole system is in view from the followed body.
-    pub farthest: f64,
-    /// Where the followed body was drawn lately.
-    trail: VecDeque<DVec3>,
-}
-
-impl Default for Sky {
-    fn default() -> Self {
-        Self { zoom_out: 1.0, farthest: 1.0, trail: VecDeque::new() }
-    }
+    pub zoom: Zoom,
+    /// Where the followed body was drawn at the latest instants. A pause holds them.
+    trail: VecDeque<(PresentationInstant, DVec3)>,
 }
 
 impl Sky {
+    pub fn forget_afterimages(&mut self) {
+        self.trail.clear();
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
         view: &SolarView,
         camera: &FollowCamera,
         at: PresentationInstant,
-        colour: Color32,
     ) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-        let rect = response.rect;
+        let (rect, colour) = (response.rect, camera_colour(camera.smuggled_tick_time.is_some()));
         let target = *component::<Body>(view, camera.target);
         let from_the_sun = camera.position.length();
-        self.farthest = 0.8 * (SYSTEM_RADIUS + from_the_sun) / target.radius;
-        if response.hovered() {
-            let (wheel, pinch) =
-                ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-            self.zoom_out /= f64::from((wheel / 150.0).exp() * pinch);
-        }
-        self.zoom_out = self.zoom_out.clamp(1.0, self.farthest);
+        self.zoom.follow_gestures(&response, 0.8 * (SYSTEM_RADIUS + from_the_sun) / target.radius);
         let target_pixels =
-            0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom_out as f32;
+            0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom.out as f32;
         let pixels_per_metre = f64::from(target_pixels) / target.radius;
         let project = |metres: DVec3| rect.center() + flatten(metres * pixels_per_metre);
 
@@ -83,7 +71,13 @@ impl Sky {
                 spots.push((
                     entity != camera.target,
                     to_sun,
-                    Spot { name: body.name, centre, radius },
+                    // The title names a followed body that is large.
+                    Spot {
+                        name: body.name,
+                        centre,
+                        radius,
+                        needs_a_name: entity != camera.target || radius < 20.0,
+                    },
                 ));
             }
         });
@@ -92,15 +86,12 @@ impl Sky {
         for (_, to_sun, spot) in spots.iter().rev() {
             globe::draw(&painter, spot.name, spot.centre, spot.radius, *to_sun);
         }
-        // The title names a followed body that is large.
-        let to_name =
-            spots.into_iter().filter(|(is_another, _, spot)| *is_another || spot.radius < 20.0);
-        labels::draw(&painter, &to_name.map(|(.., spot)| spot).collect::<Vec<_>>());
-        dial(&painter, rect.right_top() + vec2(-52.0, 52.0), at, colour);
 
-        self.trail.push_front(camera.place(view, camera.target, at));
-        self.trail.truncate(AFTERIMAGES);
-        for place in &self.trail {
+        if self.trail.front().is_none_or(|(latest, _)| *latest != at) {
+            self.trail.push_front((at, camera.place(view, camera.target, at)));
+            self.trail.truncate(AFTERIMAGES);
+        }
+        for (_, place) in &self.trail {
             painter.circle_stroke(
                 project(*place),
                 target_pixels,
@@ -120,47 +111,26 @@ impl Sky {
         } else {
             "the presentation instant"
         };
-        let shake = self.trail.iter().map(|place| place.length()).fold(0.0, f64::max);
+        let shake = self.trail.iter().map(|(_, place)| place.length()).fold(0.0, f64::max);
         let caption = format!(
             "Camera at {time}: up to {shake:.3} m ({:.1} px) off centre",
             shake * pixels_per_metre
         );
-        painter.text(
-            rect.left_top() + vec2(18.0, 14.0),
-            Align2::LEFT_TOP,
-            target.name,
-            FontId::proportional(24.0),
-            Color32::WHITE,
-        );
-        let caption =
-            painter.layout(caption, FontId::proportional(14.0), colour, rect.width() - 36.0);
-        painter.galley(rect.left_bottom() + vec2(18.0, -12.0 - caption.size().y), caption, colour);
+        let write = |corner: Align2, text: String, size, colour| {
+            let text =
+                painter.layout(text, FontId::proportional(size), colour, rect.width() - 36.0);
+            let place = corner.align_size_within_rect(text.size(), rect.shrink2(vec2(18.0, 14.0)));
+            painter.rect_filled(place.expand(6.0), 4.0, SPACE);
+            painter.galley(place.min, text, colour);
+            place.expand(6.0)
+        };
+        let covered = [
+            write(Align2::LEFT_TOP, target.name.into(), 24.0, Color32::WHITE),
+            write(Align2::LEFT_BOTTOM, caption, 14.0, colour),
+            dial::draw(&painter, rect.right_top() + vec2(-52.0, 52.0), at, colour),
+        ];
+        labels::draw(&painter, &Vec::from_iter(spots.into_iter().map(|(.., spot)| spot)), &covered);
     }
-}
-
-/// A hand that moves one mark in each tick. The camera follows its body, so nothing else may show a step.
-fn dial(painter: &Painter, centre: Pos2, at: PresentationInstant, colour: Color32) {
-    const MARKS: u8 = 16;
-    let towards = |turns: f32| Vec2::angled(TAU * (turns - 0.25));
-    for mark in (0..MARKS).map(|mark| towards(f32::from(mark) / f32::from(MARKS))) {
-        painter.line_segment(
-            [centre + mark * 28.0, centre + mark * 34.0],
-            Stroke::new(1.5, Color32::GRAY),
-        );
-    }
-    let turn = RATE.duration_of(Ticks::new(MARKS.into()));
-    painter.line_segment(
-        [centre, centre + towards(at.phase(turn) as f32) * 34.0],
-        Stroke::new(2.5, colour),
-    );
-    let text = format!("tick {:.0}", at.as_secs_f64() / RATE.tick_secs_f64());
-    painter.text(
-        centre + vec2(38.0, 42.0),
-        Align2::RIGHT_TOP,
-        text,
-        FontId::monospace(12.0),
-        Color32::LIGHT_GRAY,
-    );
 }
 
 fn flatten(point: DVec3) -> Vec2 {

@@ -32,7 +32,7 @@ impl WebViewer {
             tick: status.tick.get(),
             paused: status.paused,
             scale: status.time_scale.as_f64(),
-            zoom_out: viewer.sky.zoom_out,
+            zoom_out: viewer.sky.zoom.out,
         })
     }
 }
