@@ -19,15 +19,11 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 ///
 /// ```
 /// use std::time::Duration;
-/// # #[cfg(feature = "std")] {
-/// use tickwarp::{ClockBuilder, InstantSource, TickRate};
+/// use tickwarp::prelude::*;
 ///
-/// // Warp as fast as the machine can step in 8 ms a frame.
-/// let clock = ClockBuilder::new(TickRate::HZ_64)
-///     .max_step_rate(u64::MAX)
-///     .work_budget(Duration::from_millis(8))
-///     .build(InstantSource::new())?;
-/// # }
+/// let mut clock = ClockBuilder::new(TickRate::HZ_60).max_steps(Ticks::new(4)).build(ManualSource::new())?;
+/// let report = clock.advance_by(Duration::from_secs(1), &mut step_fn(|_| {}));
+/// assert_eq!((report.ran().get(), report.dropped.get()), (4, 56));
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

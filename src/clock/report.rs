@@ -68,14 +68,6 @@ impl FrameReport {
 }
 
 /// The state of a clock at one moment, for an overlay or a log.
-///
-/// ```
-/// use tickwarp::prelude::*;
-///
-/// let clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-/// let status = clock.status();
-/// println!("tick {}, {} dropped", status.tick, status.dropped_ticks);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClockStatus {

@@ -15,6 +15,12 @@
 ///     enum Saved { Health(u32), Name(String) }
 ///     transient { JustHit(JustHit) }
 /// }
+///
+/// let mut world = hecs::World::new();
+/// let hero = world.spawn((9_u32,));
+/// let copy = tickwarp::hecs::WorldSave::<Saved>::capture_exact(&world)?.into_world();
+/// assert_eq!(*copy.get::<&u32>(hero).unwrap(), 9);
+/// # Ok::<(), tickwarp::Error>(())
 /// ```
 #[doc(hidden)]
 #[macro_export]
@@ -60,14 +66,6 @@ macro_rules! __saved_components {
 
 /// An enum of component types. Only [`saved_components!`](crate::hecs::saved_components)
 /// implements it.
-///
-/// ```
-/// use tickwarp::hecs::{SavedComponent, WorldSave};
-///
-/// fn copy<C: SavedComponent>(world: &hecs::World) -> Result<hecs::World, tickwarp::Error> {
-///     Ok(WorldSave::<C>::capture_exact(world)?.into_world())
-/// }
-/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list of components to save",
     note = "pass an enum declared with `tickwarp::hecs::saved_components!`"

@@ -19,6 +19,8 @@
 ///         Self(self.0 * (next.0 / self.0).powf(alpha))
 ///     }
 /// }
+///
+/// assert_eq!(Zoom(1.0).interpolate(&Zoom(16.0), 0.5).0, 4.0);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be drawn between two ticks",

@@ -19,6 +19,11 @@ use super::PresentationInstant;
 ///         self.centre = game.player.sample(at);
 ///     }
 /// }
+///
+/// let clock = tickwarp::SimulationClock::new(tickwarp::ManualSource::new(), tickwarp::TickRate::HZ_60);
+/// let mut camera = Camera { centre: [0.0; 2] };
+/// clock.present(&Game { player: Interpolated::new([3.0, 4.0]) }, &mut camera);
+/// assert_eq!(camera.centre, [3.0, 4.0]);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot present a `{W}`",
@@ -73,14 +78,6 @@ pub fn present_fn<W: ?Sized, F: FnMut(&W, PresentationInstant)>(present: F) -> P
 }
 
 /// What [`present_fn`] returns.
-///
-/// ```
-/// use tickwarp::prelude::*;
-///
-/// let clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
-/// let mut printer = present_fn(|x: &Interpolated<f64>, at| println!("{}", x.sample(at)));
-/// clock.present(&Interpolated::new(2.0), &mut printer);
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct PresentFn<F>(F);
 

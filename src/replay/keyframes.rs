@@ -12,19 +12,17 @@ use crate::time::{SimTime, Tick, Ticks};
 /// A copy of a world's state, from which a [`Timeline`](super::Timeline) can play on.
 ///
 /// ```
-/// use tickwarp::replay::Keyframe;
+/// use tickwarp::prelude::*;
+/// use tickwarp::replay::{Keyframe, Timeline};
 ///
-/// #[derive(Clone, serde::Serialize, serde::Deserialize)]
-/// struct Flock { birds: Vec<[f32; 2]> }
+/// let (clock, birds) = (SimulationClock::new(ManualSource::new(), TickRate::HZ_60), vec![[0.0_f32; 2]; 1000]);
+/// let used = |keyframe| Timeline::<_, ()>::new(birds.clone(), &clock, 1 << 20, keyframe).unwrap().used_bytes();
 ///
-/// fn as_a_clone(flock: &Flock) -> Keyframe<Flock> {
-///     Keyframe::cloned(flock, size_of_val(&flock.birds[..]))
-/// }
-///
-/// fn as_bytes(flock: &Flock) -> Keyframe<Flock> {
-///     let bytes = postcard::to_stdvec(flock).unwrap();
-///     Keyframe::saved(bytes, |flock, bytes| *flock = postcard::from_bytes(bytes).unwrap())
-/// }
+/// assert!(used(|birds| Keyframe::cloned(birds, size_of_val(&birds[..]))) >= 8000);
+/// assert!(used(|birds| {
+///     let bytes = postcard::to_stdvec(birds).unwrap();
+///     Keyframe::saved(bytes, |birds, bytes| *birds = postcard::from_bytes(bytes).unwrap())
+/// }) >= 8000);
 /// ```
 pub struct Keyframe<W>(Form<W>);
 

@@ -7,15 +7,6 @@ use crate::time::{SimTime, Tick, TickRate};
 ///
 /// A [`Recorder`](crate::Recorder) makes one and a [`Replay`](crate::Replay) plays it. With
 /// `serde` it has a versioned form, which refuses a truncated recording or a newer version.
-///
-/// ```
-/// use tickwarp::Ticks;
-/// use tickwarp::replay::Recording;
-///
-/// fn length<E>(recording: &Recording<E>) -> Ticks {
-///     recording.start().until(recording.end())
-/// }
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recording<E> {
     pub(super) rate: TickRate,

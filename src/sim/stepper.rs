@@ -24,6 +24,10 @@ use crate::time::{SimTime, Tick, Ticks};
 ///         limit
 ///     }
 /// }
+///
+/// let mut mine = Mine { ore: 0 };
+/// tickwarp::GameClock::new(tickwarp::TickRate::HZ_60).run_until(tickwarp::Tick::new(1_000_000), &mut mine);
+/// assert_eq!(mine.ore, 3_000_000);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "the clock cannot step `{Self}`",
@@ -143,13 +147,6 @@ pub fn step_fn<F: FnMut(&mut Step)>(step: F) -> StepFn<F> {
 }
 
 /// What [`step_fn`] returns.
-///
-/// ```
-/// use tickwarp::prelude::*;
-///
-/// let mut world: tickwarp::StepFn<_> = step_fn(|step| println!("{}", step.tick()));
-/// GameClock::new(TickRate::HZ_60).step(&mut world);
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct StepFn<F>(F);
 

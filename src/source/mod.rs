@@ -29,6 +29,8 @@ pub use manual::ManualSource;
 ///         Duration::from_secs(self.samples_played) / 48_000
 ///     }
 /// }
+///
+/// assert_eq!(AudioClock { samples_played: 24_000 }.now(), Duration::from_millis(500));
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a source of wall time",
@@ -58,12 +60,13 @@ forward_source!(alloc::sync::Arc<S>);
 /// A closure as a [`TimeSource`].
 ///
 /// ```
-/// use std::time::Duration;
-/// use tickwarp::{SimulationClock, TickRate, source_fn};
+/// use std::{cell::Cell, time::Duration};
+/// use tickwarp::{SimulationClock, TickRate, source_fn, step_fn};
 ///
-/// # fn timer_micros() -> u64 { 0 }
-/// let source = source_fn(|| Duration::from_micros(timer_micros()));
-/// let clock = SimulationClock::new(source, TickRate::HZ_60);
+/// let timer_micros = Cell::new(0);
+/// let mut clock = SimulationClock::new(source_fn(|| Duration::from_micros(timer_micros.get())), TickRate::HZ_60);
+/// timer_micros.set(50_000);
+/// assert_eq!(clock.advance(&mut step_fn(|_| {})).ran().get(), 3);
 /// ```
 pub fn source_fn<F: Fn() -> Duration>(now: F) -> SourceFn<F> {
     SourceFn(now)

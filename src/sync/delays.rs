@@ -32,14 +32,6 @@ fn bin_of(excess: f64) -> usize {
 }
 
 /// What a follower makes of its link, for an overlay.
-///
-/// ```
-/// use tickwarp::prelude::*;
-/// use tickwarp::sync::Playout;
-///
-/// let link = Playout::new(TickRate::HZ_60).status();
-/// println!("{:?} behind, with {:?} of jitter", link.delay, link.jitter);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkStatus {

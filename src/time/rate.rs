@@ -45,6 +45,7 @@ impl TickRate {
     ///
     /// ```
     /// const RATE: tickwarp::TickRate = tickwarp::TickRate::hz(50);
+    /// assert_eq!(RATE.tick_secs_f64(), 0.02);
     /// ```
     ///
     /// # Panics

@@ -53,6 +53,7 @@ impl TimeScale {
     /// use tickwarp::TimeScale;
     ///
     /// const SPEEDS: [TimeScale; 3] = [TimeScale::of(0.5), TimeScale::REAL_TIME, TimeScale::of(1e5)];
+    /// assert_eq!(SPEEDS.map(TimeScale::as_f64), [0.5, 1.0, 1e5]);
     /// ```
     ///
     /// # Panics

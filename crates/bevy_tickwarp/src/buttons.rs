@@ -24,16 +24,25 @@ use crate::times::Times;
 /// to record input, use an [`InputWriter`](crate::InputWriter).
 ///
 /// ```
-/// use {bevy_app::prelude::*, bevy_input::prelude::*};
+/// use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_input::prelude::*};
 /// use bevy_tickwarp::prelude::*;
 ///
-/// fn jump(keys: FixedInput<KeyCode>) {
-///     if keys.just_pressed(KeyCode::Space) {
-///         println!("one jump");
-///     }
+/// #[derive(Resource, Default)]
+/// struct Jumps(u32);
+///
+/// fn jump(keys: FixedInput<KeyCode>, mut jumps: ResMut<Jumps>) {
+///     jumps.0 += u32::from(keys.just_pressed(KeyCode::Space));
 /// }
 ///
-/// App::new().add_fixed_input::<KeyCode>().add_systems(FixedUpdate, jump);
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// app.init_resource::<ButtonInput<KeyCode>>().init_resource::<Jumps>();
+/// app.add_fixed_input::<KeyCode>().add_systems(FixedUpdate, jump);
+/// app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::Space);
+/// app.world_mut().resource_mut::<Clock>().request_ticks(Ticks::new(3));
+/// app.update();
+/// assert_eq!(app.world().resource::<Jumps>().0, 1);
 /// ```
 ///
 /// # Panics

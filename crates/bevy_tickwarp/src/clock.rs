@@ -17,16 +17,20 @@ use crate::now::Moves;
 /// do not run for those ticks. To run the app's ticks, call [`request_ticks`](Self::request_ticks).
 ///
 /// ```
-/// use {bevy_ecs::prelude::*, bevy_input::prelude::*};
+/// use bevy_ecs::prelude::*;
 /// use bevy_tickwarp::prelude::*;
 ///
-/// fn debug_keys(keys: Res<ButtonInput<KeyCode>>, mut clock: ResMut<Clock>) {
-///     if keys.just_pressed(KeyCode::Period) {
-///         clock.set_paused(true);
-///         clock.request_ticks(Ticks::ONE);
-///     }
-///     println!("{}× of {}", clock.achieved_time_scale(), clock.time_scale());
+/// fn single_step(mut clock: ResMut<Clock>) {
+///     clock.set_paused(true);
+///     clock.request_ticks(Ticks::ONE);
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// app.world_mut().run_system_cached(single_step).unwrap();
+/// (0..5).for_each(|_| app.update());
+/// assert_eq!(app.world().resource::<Clock>().tick(), Tick::new(1));
 /// ```
 ///
 /// # Panics

@@ -22,10 +22,14 @@ use crate::parts::{Change, Part};
 /// #[derive(Message, Clone, PartialEq)]
 /// struct Bang;
 ///
-/// App::new()
-///     .add_cue::<Bang>()
-///     .add_systems(FixedUpdate, |mut bangs: CueWriter<Bang>| bangs.raise(Bang))
-///     .add_systems(Update, |mut bangs: MessageReader<Bang>| bangs.read().for_each(|_| println!("bang")));
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// app.add_cue::<Bang>().add_systems(FixedUpdate, |mut bangs: CueWriter<Bang>| bangs.raise(Bang));
+/// app.update();
+/// assert!(app.world().resource::<Messages<Bang>>().is_empty()); // the picture is a tick behind
+/// app.update();
+/// assert_eq!(app.world().resource::<Messages<Bang>>().len(), 1);
 /// ```
 #[derive(SystemParam)]
 pub struct CueWriter<'w, E: Message> {

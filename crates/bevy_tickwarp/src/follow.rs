@@ -26,16 +26,22 @@ pub(crate) type Configure = Arc<dyn Fn(ClockBuilder) -> ClockBuilder + Send + Sy
 /// and never before the app's first tick.
 ///
 /// ```
-/// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+/// use bevy_ecs::prelude::*;
 /// use bevy_tickwarp::prelude::*;
 /// use bevy_tickwarp::tickwarp::gameplay::ChangeRate;
 ///
-/// #[derive(Component)]
+/// #[derive(Resource)]
 /// struct Gun(Cooldown);
 ///
-/// App::new().add_observer(|changed: On<RateChanged>, mut guns: Query<&mut Gun>| {
-///     guns.iter_mut().for_each(|mut gun| gun.0.change_rate(changed.0));
-/// });
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// app.insert_resource(Gun(Cooldown::new(Ticks::new(64))));
+/// app.add_observer(|changed: On<RateChanged>, mut gun: ResMut<Gun>| gun.0.change_rate(changed.0));
+/// app.update();
+/// app.world_mut().resource_mut::<Clock>().set_rate(TickRate::hz(30));
+/// app.update();
+/// assert_eq!(app.world().resource::<Gun>().0.duration(), Ticks::new(30));
 /// ```
 #[derive(Event, Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RateChanged(pub RateChange);

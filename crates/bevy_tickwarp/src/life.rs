@@ -19,16 +19,21 @@ use crate::parts::{Change, Part};
 /// After a `reset`, a `restore` or a `load`, a birth or an end that is still to come counts as past.
 ///
 /// ```
-/// use {bevy_camera::prelude::*, bevy_ecs::prelude::*};
+/// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
 /// use bevy_tickwarp::prelude::*;
-///
-/// fn shoot(step: FixedStep, mut commands: Commands) {
-///     commands.spawn((Life(Lifetime::new(step.now())), Visibility::default()));
-/// }
 ///
 /// fn hit(step: FixedStep, mut shots: Query<&mut Life>) {
 ///     shots.iter_mut().for_each(|mut life| life.end(step.now()));
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// let shot = app.world_mut().spawn(Life(Lifetime::existing())).id();
+/// app.add_systems(FixedUpdate, hit).update();
+/// assert!(app.world().get_entity(shot).is_ok()); // the picture has yet to see it hit
+/// app.update();
+/// assert!(app.world().get_entity(shot).is_err());
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "visibility", require(HiddenFrom))]

@@ -51,6 +51,14 @@ impl Deref for SimNow<'_> {
 ///         gun.shots += u32::from(gun.reload.try_trigger(step.now()));
 ///     }
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// let gun = app.world_mut().spawn(Gun { reload: Cooldown::new(Ticks::new(4)), shots: 0 }).id();
+/// app.add_systems(bevy_app::FixedUpdate, fire);
+/// (0..10).for_each(|_| app.update());
+/// assert_eq!(app.world().get::<Gun>(gun).unwrap().shots, 3);
 /// ```
 ///
 /// # Panics
@@ -76,6 +84,13 @@ impl Deref for FixedStep<'_> {
 /// fn game_over(mut step: FixedStepMut) {
 ///     step.halt();
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(5));
+/// app.add_systems(bevy_app::FixedUpdate, game_over).update();
+/// assert_eq!(app.world().resource::<Clock>().tick(), Tick::new(1));
 /// ```
 ///
 /// # Panics
@@ -116,6 +131,13 @@ impl DerefMut for FixedStepMut<'_> {
 ///         transform.scale = [size.0.sample(*at); 3].into();
 ///     }
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// let thing = app.world_mut().spawn((Size(Interpolated::new(2.0)), Transform::default())).id();
+/// app.add_systems(bevy_app::Update, draw).update();
+/// assert_eq!(app.world().get::<Transform>(thing).unwrap().scale.x, 2.0);
 /// ```
 ///
 /// # Panics
@@ -139,14 +161,6 @@ impl Deref for RenderTime<'_> {
 }
 
 /// The ticks that a system in [`FixedCoast`](crate::FixedCoast) must make up for.
-///
-/// ```
-/// use bevy_tickwarp::prelude::*;
-///
-/// fn log_coasts(coast: Coast) {
-///     println!("{} ticks from {}", coast.ticks(), coast.from());
-/// }
-/// ```
 ///
 /// # Panics
 /// If it is read in another schedule.
@@ -185,8 +199,16 @@ impl Coast<'_> {
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
 /// use bevy_tickwarp::prelude::*;
 ///
-/// fn think() {}
-/// App::new().add_systems(FixedUpdate, think.run_if(at_rate(TickRate::hz(10))));
+/// #[derive(Resource, Default)]
+/// struct Thoughts(u32);
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// let think = |mut thoughts: ResMut<Thoughts>| thoughts.0 += 1;
+/// app.init_resource::<Thoughts>().add_systems(FixedUpdate, think.run_if(at_rate(TickRate::hz(10))));
+/// (0..64).for_each(|_| app.update()); // a second
+/// assert_eq!(app.world().resource::<Thoughts>().0, 10);
 /// ```
 pub fn at_rate(rate: TickRate) -> impl Fn(FixedStep) -> bool + Clone {
     move |step| step.now().next_at_rate(rate) == step.tick()

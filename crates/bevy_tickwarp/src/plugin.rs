@@ -31,11 +31,13 @@ impl TickwarpPlugin {
     ///
     /// ```
     /// use std::time::Duration;
-    /// use bevy_app::prelude::*;
     /// use bevy_tickwarp::prelude::*;
     ///
-    /// let plugin = TickwarpPlugin::new(|clock| clock.smoothing(true).work_budget(Duration::from_millis(8)));
-    /// App::new().add_plugins((bevy_time::TimePlugin, plugin)).update();
+    /// let mut app = bevy_app::App::new();
+    /// app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::new(|clock| clock.catch_up(Duration::MAX))));
+    /// app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(64)).update();
+    /// app.update(); // a stall of a second
+    /// assert_eq!(app.world().resource::<Clock>().status().owed_ticks, Ticks::new(48));
     /// ```
     pub fn new(configure: impl Fn(ClockBuilder) -> ClockBuilder + Send + Sync + 'static) -> Self {
         Self(Arc::new(configure))

@@ -28,6 +28,14 @@ use crate::parts::{Change, Part};
 ///         thing.set(step.now(), place);
 ///     }
 /// }
+///
+/// # let mut app = bevy_app::App::new();
+/// # app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()));
+/// # app.insert_resource(bevy_time::TimeUpdateStrategy::FixedTimesteps(1)).update();
+/// let thing = app.world_mut().spawn(InterpolatedTransform::new(Default::default())).id();
+/// app.add_systems(bevy_app::FixedUpdate, fall);
+/// (0..65).for_each(|_| app.update()); // the picture is a tick behind
+/// assert_eq!(app.world().get::<bevy_transform::prelude::Transform>(thing).unwrap().translation.y, -1.0);
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_insert = place_at_once)]
