@@ -152,7 +152,7 @@ test("on a phone a pinch zooms, and the slider takes only swipes along it", asyn
   assert.ok(pinched > 2, `${pinched}`);
 
   await touch([40, 700]); // the Controls tab
-  const slider = 480;
+  const slider = 497;
   await touch([30, slider, 90, slider]);
   const slid = await zoom();
   assert.ok(slid > 100 * pinched, `${slid}`);
