@@ -172,7 +172,8 @@ fn respawn_enemies(game: &mut Game) {
 
 #[test]
 fn a_lossy_save_is_found() {
-    let cases: [(&str, fn(&mut Game)); 5] = [
+    type AfterLoad = fn(&mut Game);
+    let cases: [(&str, AfterLoad); 5] = [
         ("random state left out", |game: &mut Game| game.resources_mut().dice = Dice(7)),
         ("held keys left out", |game: &mut Game| {
             game.resources_mut().controls = Default::default()
