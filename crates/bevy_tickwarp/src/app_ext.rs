@@ -11,7 +11,7 @@ use crate::buttons::{Buttons, Gatherer};
 use crate::cues::{Raised, Sender};
 use crate::halt::HaltOnTransition;
 use crate::parts::Parts;
-use crate::past::{KeptPast, PastOf};
+use crate::past::{KeptPast, Past, PastOf};
 use crate::tick_input::{Events, Taken};
 
 /// What the plugin adds to an `App`. Add the [`TickwarpPlugin`](crate::TickwarpPlugin) before or
@@ -59,6 +59,13 @@ pub trait TickwarpAppExt: sealed::Sealed {
         save: fn(&mut World) -> Vec<u8>,
         load: fn(&mut World, &[u8]),
     ) -> &mut Self;
+
+    /// Has the timeline keep a save after this many steps, where the default is 900. A seek back runs
+    /// up to that many ticks, so a game that rewinds in every frame wants few.
+    ///
+    /// # Panics
+    /// If the app has no timeline yet.
+    fn set_keyframe_spacing(&mut self, steps: Ticks) -> &mut Self;
 }
 
 /// The names of the app's inputs, and of the one that its timeline records.
@@ -140,6 +147,14 @@ impl TickwarpAppExt for App {
             "an app can have only one timeline"
         );
         self.insert_resource(KeptPast(Some(Box::new(PastOf::<E>::new(budget_bytes, save, load)))))
+    }
+
+    fn set_keyframe_spacing(&mut self, steps: Ticks) -> &mut Self {
+        let mut past = <dyn Past>::take(self.world_mut())
+            .expect("the app has no timeline: call `app.add_timeline` first");
+        past.set_spacing(steps);
+        <dyn Past>::put_back(self.world_mut(), Some(past));
+        self
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy_ecs::prelude::*;
 use bevy_state::state::StateTransition;
 use tickwarp::replay::{Keyframe, Recording, Timeline};
+use tickwarp::sync::Moment;
 use tickwarp::{
     Error, FixedStepper, Input, InputHandler, InstantSource, SimTime, SimulationClock, Step, Tick,
     Ticks,
@@ -15,6 +16,7 @@ use tickwarp::{
 
 use crate::clock::Clock;
 use crate::now::{Now, Phase};
+use crate::parts::{Change, Parts};
 use crate::tick;
 use crate::tick_input::Taken;
 
@@ -35,7 +37,7 @@ pub(crate) trait Past: Any + Send + Sync {
         &mut self,
         world: &mut World,
         clock: &mut SimulationClock<InstantSource>,
-        target: Tick,
+        target: Moment,
     ) -> Result<(), Error>;
     fn branch(&mut self);
     fn span(&self) -> Option<Range<Tick>>;
@@ -180,6 +182,19 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         Ok(result)
     }
 
+    fn seeking(
+        &mut self,
+        world: &mut World,
+        call: impl FnOnce(&mut Timeline<Guest, E>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.with(world, |timeline| {
+            timeline.world_mut().is_seeking = true;
+            let outcome = call(timeline);
+            timeline.world_mut().is_seeking = false;
+            outcome
+        })?
+    }
+
     pub fn open(
         &mut self,
         world: &mut World,
@@ -209,8 +224,8 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         mem::swap(spare.world(), world);
         let (recording, start) = (recording?, timeline.start().tick());
         // The timeline takes its world to be at the present, so it must go elsewhere to load it.
-        self.seek(world, clock, start)?;
-        self.seek(world, clock, now)?;
+        self.seek(world, clock, start.into())?;
+        self.seek(world, clock, now.into())?;
         Ok(recording)
     }
 }
@@ -228,18 +243,20 @@ impl<E: Clone + Send + Sync + 'static> Past for PastOf<E> {
         guest.first_keyframe = Mutex::new(Some(guest.keyframe()));
         mem::swap(guest.world(), world);
         let timeline = Timeline::new(guest, &clock, self.budget_bytes, Guest::keyframe);
-        self.timeline = Some(match (timeline, self.spacing) {
-            (Ok(timeline), Some(steps)) => Ok(timeline.with_keyframe_spacing(steps)),
-            (timeline, _) => {
-                timeline.inspect_err(|error| log::error!("the app has no timeline: {error}"))
-            }
-        });
+        self.timeline =
+            Some(timeline.inspect_err(|error| log::error!("the app has no timeline: {error}")));
+        if let Some(steps) = self.spacing {
+            self.set_spacing(steps);
+        }
         world.resource_mut::<Now>().set(phase, clock.time());
         Clock::put_back(world, clock);
     }
 
     fn set_spacing(&mut self, steps: Ticks) {
         self.spacing = Some(steps);
+        if let Some(Ok(timeline)) = self.timeline.take_if(|timeline| timeline.is_ok()) {
+            self.timeline = Some(Ok(timeline.with_keyframe_spacing(steps)));
+        }
     }
 
     fn step(&mut self, world: &mut World, step: &mut Step) {
@@ -269,14 +286,21 @@ impl<E: Clone + Send + Sync + 'static> Past for PastOf<E> {
         &mut self,
         world: &mut World,
         clock: &mut SimulationClock<InstantSource>,
-        target: Tick,
+        target: Moment,
     ) -> Result<(), Error> {
-        self.with(world, |timeline| {
-            timeline.world_mut().is_seeking = true;
-            let outcome = timeline.seek(clock, target);
-            timeline.world_mut().is_seeking = false;
-            outcome
-        })?
+        let (era, end) = (clock.era(), self.timeline()?.end().tick());
+        // The parts hear of the jump before the last tick, whose moves and cues must stay.
+        let whole = if target > end.into() { target } else { target.tick().into() };
+        let outcome = self.seeking(world, |timeline| timeline.seek_to_moment(clock, whole));
+        if clock.era() != era {
+            // This is so for the clock's own picture anyway. It tells those who go by the overstep.
+            clock.show_latest();
+            Parts::tell(world, Change::Seek);
+        }
+        if outcome.is_err() || target == whole {
+            return outcome;
+        }
+        self.seeking(world, |timeline| timeline.seek_to_moment(clock, target))
     }
 
     fn branch(&mut self) {

@@ -4,13 +4,13 @@ use std::ops::Range;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use tickwarp::replay::Recording;
+use tickwarp::sync::Moment;
 use tickwarp::{Error, InstantSource, SimulationClock, Tick};
 
 use crate::clock::Clock;
 use crate::follow::Followed;
 use crate::frame::{draw, follow_with_the_past};
 use crate::now::{Now, Phase};
-use crate::parts::{Change, Parts};
 use crate::past::{KeptPast, Past, PastOf};
 use crate::times::Times;
 
@@ -53,6 +53,13 @@ pub trait TickwarpWorldExt: sealed::Sealed {
     /// As [`Timeline::seek`](tickwarp::replay::Timeline::seek), or if the budget is too small.
     fn seek(&mut self, target: Tick) -> Result<(), Error>;
 
+    /// [`seek`](Self::seek) to a point between two ticks, so that a slow rewind moves in every frame.
+    /// The picture shows exactly `target`. As in ordinary play, the app is then at the next tick.
+    ///
+    /// # Errors
+    /// As `seek`.
+    fn seek_to_moment(&mut self, target: Moment) -> Result<(), Error>;
+
     /// Forgets all that comes after the present, so that play goes on differently.
     fn branch_timeline(&mut self);
 
@@ -89,6 +96,10 @@ pub trait TickwarpWorldExt: sealed::Sealed {
 
 impl TickwarpWorldExt for World {
     fn seek(&mut self, target: Tick) -> Result<(), Error> {
+        self.seek_to_moment(target.into())
+    }
+
+    fn seek_to_moment(&mut self, target: Moment) -> Result<(), Error> {
         travel(self, |past, world, clock| past.seek(world, clock, target))
     }
 
@@ -146,8 +157,6 @@ fn travel<R>(
     <dyn Past>::put_back(world, Some(past));
     let has_jumped = clock.era() != era;
     if has_jumped {
-        // This is so for the clock's own picture anyway. It tells those who go by the overstep.
-        clock.show_latest();
         Times::renumber(world, &clock);
         let mut followed = world.resource_mut::<Followed>();
         (followed.era, followed.time, followed.has_begun) = (clock.era(), clock.time(), true);
@@ -155,7 +164,6 @@ fn travel<R>(
     let (time, at) = (clock.time(), clock.render_time());
     Clock::put_back(world, clock);
     if has_jumped {
-        Parts::tell(world, Change::Seek);
         draw(world, time, at);
     } else {
         world.resource_mut::<Now>().set(Phase::Drawing(at), time);

@@ -7,7 +7,9 @@ use bevy_input::prelude::*;
 use bevy_state::prelude::*;
 use bevy_tickwarp::prelude::*;
 use bevy_tickwarp::tickwarp::present::Era;
+use bevy_tickwarp::tickwarp::sync::Moment;
 use bevy_tickwarp::{InputWriter, TickwarpWorldExt};
+use bevy_time::{Real, Time};
 
 use crate::game::{self, Helm};
 use crate::save;
@@ -30,7 +32,9 @@ pub fn plugin(app: &mut App) {
         quick_save.run_if(input_just_pressed(KeyCode::F5)),
         quick_load.run_if(input_just_pressed(KeyCode::F9)),
     );
-    app.init_state::<Menu>()
+    // A rewind seeks in every frame, and each seek runs the ticks since a keyframe.
+    app.set_keyframe_spacing(Ticks::new(20))
+        .init_state::<Menu>()
         .add_systems(OnEnter(Menu::Open), |mut clock: ResMut<Clock>| {
             clock.set_paused(true);
             clock.show_latest();
@@ -38,10 +42,11 @@ pub fn plugin(app: &mut App) {
         .add_systems(OnExit(Menu::Open), |mut clock: ResMut<Clock>| clock.set_paused(false))
         .add_systems(
             RunFixedMainLoop,
-            send_helm.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+            (rewind, send_helm.run_if(not(input_pressed(KeyCode::KeyR))))
+                .chain()
+                .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
         )
         .add_systems(Update, toggle_the_menu.run_if(input_just_pressed(KeyCode::Escape)))
-        .add_systems(Update, rewind.run_if(input_pressed(KeyCode::KeyR)))
         .add_systems(Update, in_the_menu.run_if(in_state(Menu::Open)));
 }
 
@@ -72,14 +77,19 @@ fn toggle_the_menu(menu: Res<State<Menu>>, mut next: ResMut<NextState<Menu>>) {
     next.set(if *menu == Menu::Open { Menu::Closed } else { Menu::Open });
 }
 
-fn rewind(world: &mut World, mut part_of_a_tick: Local<f64>) -> Result {
-    let Some(past) = world.timeline_span() else { return Ok(()) };
-    let clock = world.resource::<Clock>();
-    let back =
-        *part_of_a_tick + clock.report().real_delta.as_secs_f64() / clock.rate().tick_secs_f64();
-    *part_of_a_tick = back.fract();
-    // The ticks of this frame are taken back too.
-    world.seek(past.start.max(clock.tick() - clock.report().ran() - Ticks::new(back as u64)))?;
+/// While R is held, the clock stands and each frame seeks a little further back. Shift slows it.
+fn rewind(world: &mut World) -> Result {
+    let keys = world.resource::<ButtonInput<KeyCode>>();
+    let is_held = keys.pressed(KeyCode::KeyR);
+    let speed = if keys.pressed(KeyCode::ShiftLeft) { 0.25 } else { 1.0 };
+    let secs = speed * world.resource::<Time<Real>>().delta_secs_f64();
+
+    let mut clock = world.resource_mut::<Clock>();
+    clock.set_time_scale(if is_held { TimeScale::ZERO } else { TimeScale::REAL_TIME });
+    let ticks = (clock.render_time().as_secs_f64() - secs) / clock.rate().tick_secs_f64();
+    let Some(past) = world.timeline_span().filter(|_| is_held) else { return Ok(()) };
+    let target = Moment::new(Tick::new(ticks as u64), ticks.fract());
+    world.seek_to_moment(target.max(past.start.into()))?;
     world.branch_timeline();
     Ok(())
 }

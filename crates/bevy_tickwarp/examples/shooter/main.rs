@@ -64,6 +64,7 @@ fn main() -> Result {
     play(&mut app, "play with a gamepad", &[Escape], 300);
     app.world_mut().despawn(pad);
     play(&mut app, "rewind", &[KeyR], 100);
+    play(&mut app, "rewind slowly", &[KeyR, ShiftLeft], 100);
     let played = play(&mut app, "go right instead", &[KeyD, Space], 200);
 
     let span = app.world().timeline_span().ok_or("the app has no timeline")?;

@@ -10,6 +10,7 @@ use tickwarp::Ticks;
 use super::divergence::AppDivergence;
 use super::order;
 use super::scenario::{Frame, Scenario};
+use crate::app_ext::TickwarpAppExt;
 use crate::clock::Clock;
 use crate::past::KeptPast;
 use crate::world_ext::TickwarpWorldExt;
@@ -37,10 +38,8 @@ impl Run {
             app.cleanup();
         }
         order::fix(app.world_mut(), scenario == Scenario::Reversed);
-        if scenario == Scenario::EachTickTwice
-            && let Some(mut kept) = app.world_mut().get_resource_mut::<KeptPast>()
-        {
-            kept.0.iter_mut().for_each(|past| past.set_spacing(Ticks::ONE));
+        if scenario == Scenario::EachTickTwice && app.world().contains_resource::<KeptPast>() {
+            app.set_keyframe_spacing(Ticks::ONE);
         }
         Self { app, scenario, played: Ticks::ZERO }
     }

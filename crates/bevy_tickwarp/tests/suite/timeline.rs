@@ -1,5 +1,6 @@
 use bevy_state::app::StatesPlugin;
 use bevy_tickwarp::tickwarp::Error;
+use bevy_tickwarp::tickwarp::sync::Moment;
 
 use crate::common::*;
 
@@ -93,6 +94,52 @@ fn a_seek_repeats_input_and_transitions_and_is_silent() {
     send(&mut app, 0, 1);
     frame(&mut app, ms(20));
     assert_eq!(app.world().timeline_span(), Some(Tick::ZERO..Tick::new(10)));
+}
+
+#[test]
+fn a_slow_rewind_moves_in_every_frame_is_silent_and_plays_on_from_there() {
+    let follow_the_tick = |step: FixedStep, mut place: Single<&mut InterpolatedTransform>| {
+        place.set(step.now(), Transform::from_xyz(step.tick().get() as f32 + 1.0, 0.0, 0.0));
+    };
+    let mut app = game(1 << 20);
+    app.add_systems(FixedUpdate, follow_the_tick);
+    let thing = app.world_mut().spawn(InterpolatedTransform::new(Transform::IDENTITY)).id();
+    let drawn = |app: &App| app.world().get::<Transform>(thing).unwrap().translation.x;
+    play_to(&mut app, 20);
+    clock(&mut app).set_time_scale(TimeScale::REAL_TIME);
+    heard(&mut app);
+
+    for quarters in (41..80).rev() {
+        let target = Moment::new(Tick::new(quarters / 4), (quarters % 4) as f64 / 4.0);
+        app.world_mut().seek_to_moment(target).unwrap();
+        assert_eq!(drawn(&app), quarters as f32 / 4.0);
+        frame(&mut app, ms(5));
+        assert_eq!((drawn(&app), heard(&mut app)), (quarters as f32 / 4.0, vec![]));
+    }
+    assert_eq!(time::<Fixed>(&mut app).overstep(), ms(5));
+    let beyond = app.world_mut().seek_to_moment(Moment::new(Tick::new(20), 0.5));
+    assert!(matches!(beyond, Err(Error::TickNotHeld { .. })));
+
+    clock(&mut app).set_paused(false);
+    frame(&mut app, ms(45));
+    assert_eq!((drawn(&app), heard(&mut app)), (12.5, vec![10, 11]));
+}
+
+#[test]
+fn the_keyframe_spacing_bounds_a_seek_also_after_a_jump() {
+    #[derive(Resource, Default)]
+    struct Runs(u64);
+
+    let mut app = game(1 << 20);
+    app.set_keyframe_spacing(Ticks::new(10))
+        .add_systems(FixedUpdate, |mut runs: ResMut<Runs>| runs.0 += 1)
+        .init_resource::<Runs>();
+    for _ in 0..2 {
+        play_to(&mut app, 100);
+        app.insert_resource(Runs(0)).world_mut().seek(Tick::new(97)).unwrap();
+        assert_eq!(app.world().resource::<Runs>().0, 7);
+        clock(&mut app).reset();
+    }
 }
 
 #[test]
