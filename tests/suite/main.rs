@@ -25,6 +25,7 @@ mod gameplay {
     mod game_time;
     mod rate_change;
     mod scheduler;
+    #[cfg(feature = "serde")]
     mod sleepers;
     mod timers;
 }
@@ -72,14 +73,19 @@ mod replay {
 
 #[allow(clippy::incompatible_msrv, reason = "only the library supports Rust 1.85")]
 mod sync {
+    #[cfg(feature = "serde")]
     mod bare_ticks;
     mod following_source;
+    #[cfg(feature = "serde")]
     mod game;
     pub mod input_lead;
     mod moment;
     pub mod playout;
+    #[cfg(feature = "serde")]
     mod prediction;
+    #[cfg(feature = "serde")]
     mod readings;
+    #[cfg(feature = "serde")]
     mod scenes;
 }
 
