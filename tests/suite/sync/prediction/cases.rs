@@ -222,3 +222,52 @@ fn a_servers_sounds_are_heard_once_at_the_playout_instant() {
     }
     assert_eq!(heard, raised);
 }
+
+/// The manual's recipe. Shots are fired all the time, so some are on their way at the reset.
+#[rstest]
+fn a_new_match_takes_no_input_of_the_old_one_and_loses_none_of_its_own(
+    #[values(1, 2, 3)] seed: u64,
+) {
+    let link = |seed| MockLink::steady(ms(40), seed).jittery(ms(30)).lossy(0.1).repeating(0.2);
+    let (mut up, mut down) = (link(seed).carrying(), link(!seed).carrying());
+    let (mut server, mut inbox, mut current, mut taken) = (clock(60), Inbox::new(), 0, Vec::new());
+    let (mut client, mut queue, mut joined) = (clock(60), InputQueue::new(), 0);
+    let mut me = Prediction::new(Runner::new(), client.time(), Ticks::new(60));
+    let (mut reader, mut heard) = (CueReader::with_tolerance(Ticks::new(60)), Vec::new());
+    let (mut fired, mut first_of_the_match) = (0, 0);
+    for index in 0..500 {
+        if index == 200 {
+            server.reset();
+            (inbox, current, taken) = (Inbox::new(), 1, Vec::new());
+        }
+        let now = server.source().now();
+        for (_, inputs) in up.receive(now).filter(|(of, _)| *of == current) {
+            inbox.receive(inputs);
+        }
+        let take = &mut step_fn(|step| {
+            taken.extend(std::iter::from_fn(|| inbox.pop_due(step.tick())).map(Input::into_event));
+        });
+        frame(&mut server, ms(20), take);
+        down.send(now, (current, inbox.receipt(server.tick())));
+
+        for (of, receipt) in down.receive(now) {
+            if of > joined {
+                client.restore(receipt.tick());
+                me = Prediction::new(Runner::new(), client.time(), Ticks::new(60));
+                (joined, first_of_the_match) = (of, fired);
+            }
+            if of == joined {
+                me.correct(receipt, |_| {});
+            }
+        }
+        if index < 400 {
+            queue.push(Control::Event(fired)).unwrap();
+            fired += 1;
+        }
+        client.run_ticks(Ticks::ONE, &mut queue.feed(&client, &mut me));
+        heard.extend(reader.read(&me.world().sounds, client.render_time()));
+        up.send(now, (joined, me.unconfirmed().clone()));
+    }
+    assert!(taken.into_iter().eq((first_of_the_match..fired).map(Control::Event)));
+    assert!(heard.is_sorted_by(|a, b| a < b) && heard.last() == Some(&(fired - 1)), "{heard:?}");
+}
