@@ -17,6 +17,10 @@ pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<V
     let is_the_games =
         |row: &Row| frame_type.as_ref().is_none_or(|column| !is_generated(row.text(column)));
     let mut rows = busiest_chain(sheet, app, is_the_games)?;
+    ensure!(
+        rows.is_empty() || rows.iter().any(is_the_games),
+        "`FrameType` marks every frame as generated; the game's own are marked Application"
+    );
     // A driver's frames have no present of their own, and their rows repeat that of the game's.
     if let Some(name) =
         ["TimeInQPC", "TimeInMs", "TimeInSeconds"].into_iter().find(|name| sheet.has(name))

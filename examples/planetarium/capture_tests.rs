@@ -119,6 +119,13 @@ AMD AFMF,20,20\nApplication,20,20\nAMD AFMF,40,20\nApplication,40,20\nAMD AFMF,6
 }
 
 #[test]
+fn a_capture_of_generated_frames_alone_says_so() {
+    let text = "FrameType,MsBetweenPresents\n".to_owned() + &"AMD AFMF,8\n".repeat(3);
+    let message = parsed(text.as_bytes()).unwrap_err().to_string();
+    assert!(message.contains("every frame as generated"), "{message}");
+}
+
+#[test]
 fn json_names_the_setting_that_gives_csv() {
     let compact =
         r#"{"Info":{"ProcessName":"a"},"Runs":[{"CaptureData":{"MsBetweenPresents":[16.7]}}]}"#;
