@@ -21,7 +21,35 @@ const BINARY: [&str; 15] = [
     "serde_cbor_core",
     "serde_ipld_dagcbor",
 ];
-/// Words in the name of a crate that may be another such.
+/// Crates of text formats, in which a person may have typed any number. Serde's own error type is
+/// used by readers of query strings and the environment.
+const TEXT: [&str; 24] = [
+    "basic_toml",
+    "config",
+    "csv",
+    "envy",
+    "figment",
+    "json5",
+    "quick_xml",
+    "ron",
+    "serde",
+    "serde_core",
+    "serde_hjson",
+    "serde_json",
+    "serde_json_core",
+    "serde_json_lenient",
+    "serde_norway",
+    "serde_saphyr",
+    "serde_xml_rs",
+    "serde_yaml",
+    "serde_yaml_ng",
+    "serde_yml",
+    "simd_json",
+    "sonic_rs",
+    "toml",
+    "toml_edit",
+];
+/// Words in the name of a crate that may be for MessagePack or CBOR.
 const HINTS: [&str; 5] = ["cbor", "ciborium", "messagepack", "msgpack", "rmp"];
 /// Crates that stand between any format and its reader.
 const ERASERS: [&str; 4] = ["erased_serde", "serde_content", "serde_untagged", "serde_value"];
@@ -31,7 +59,8 @@ pub(super) enum Origin {
     Text,
     Binary,
     PerhapsBinary,
-    Erased,
+    /// The format is erased, or is none of those above.
+    Unknown,
 }
 
 impl Origin {
@@ -41,11 +70,13 @@ impl Origin {
         if crates().any(|name| BINARY.contains(&name)) {
             Self::Binary
         } else if crates().any(|name| ERASERS.contains(&name)) {
-            Self::Erased
+            Self::Unknown
         } else if crates().flat_map(|name| name.split('_')).any(|word| HINTS.contains(&word)) {
             Self::PerhapsBinary
-        } else {
+        } else if crates().any(|name| TEXT.contains(&name)) {
             Self::Text
+        } else {
+            Self::Unknown
         }
     }
 

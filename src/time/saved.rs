@@ -189,7 +189,7 @@ impl Visitor<'_> for Scale {
                 Err(E::custom(Error::ScaleTooLarge))
             }
             Origin::Binary => Ok(TimeScale { billionths: number }),
-            Origin::Erased | Origin::PerhapsBinary if number > MOST_LIKELY_TYPED => {
+            Origin::Unknown | Origin::PerhapsBinary if number > MOST_LIKELY_TYPED => {
                 Err(E::custom(format_args!(
                     "the time scale {number} is ambiguous, because the format is erased or unknown: \
                      it is {number}× in text, and as many billionths in binary. In text, write \
