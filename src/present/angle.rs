@@ -20,10 +20,14 @@ pub struct Angle {
 }
 
 impl Angle {
-    /// The direction of `radians`, less any whole turns. NaN and the infinities give 0.
+    /// The direction of `radians`, less any whole turns.
+    ///
+    /// # Panics
+    /// If it is NaN or infinite, which is no direction.
+    #[track_caller]
     pub fn from_radians(radians: f64) -> Self {
+        assert!(radians.is_finite(), "an `Angle` was made from {radians}, which is no direction");
         let wrapped = match radians % TAU {
-            turn if turn.is_nan() => 0.0,
             turn if turn > PI => turn - TAU,
             turn if turn <= -PI => turn + TAU,
             turn => turn + 0.0,
@@ -32,6 +36,10 @@ impl Angle {
     }
 
     /// [`from_radians`](Self::from_radians) for degrees.
+    ///
+    /// # Panics
+    /// As `from_radians`.
+    #[track_caller]
     pub fn from_degrees(degrees: f64) -> Self {
         Self::from_radians((degrees % 360.0).to_radians())
     }

@@ -22,6 +22,10 @@ macro_rules! interpolate_rotation {
                     _ => self.slerp(*next, alpha as $scalar),
                 }
             }
+
+            fn is_drawable(&self) -> bool {
+                self.is_finite()
+            }
         }
     };
 }

@@ -37,6 +37,12 @@ pub trait Interpolate {
     /// [`Correction`](super::Correction) need that.
     #[must_use]
     fn interpolate(&self, next: &Self, alpha: f64) -> Self;
+
+    /// False for a value with a NaN or an infinity in it. A [`Damped`](super::Damped) and a
+    /// [`Correction`](super::Correction) drop such a value at once. The default is true.
+    fn is_drawable(&self) -> bool {
+        true
+    }
 }
 
 macro_rules! interpolate_linearly {
@@ -45,6 +51,10 @@ macro_rules! interpolate_linearly {
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 // This form holds a resting value exactly still, but can miss `next` by a bit.
                 if alpha < 1.0 { *self + (*next - *self) * alpha as $scalar } else { *next }
+            }
+
+            fn is_drawable(&self) -> bool {
+                self.is_finite()
             }
         }
     )*};
@@ -59,6 +69,10 @@ impl<T: Interpolate, const N: usize> Interpolate for [T; N] {
     fn interpolate(&self, next: &Self, alpha: f64) -> Self {
         core::array::from_fn(|index| self[index].interpolate(&next[index], alpha))
     }
+
+    fn is_drawable(&self) -> bool {
+        self.iter().all(T::is_drawable)
+    }
 }
 
 macro_rules! interpolate_tuple {
@@ -66,6 +80,10 @@ macro_rules! interpolate_tuple {
         impl<$($part: Interpolate),*> Interpolate for ($($part,)*) {
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 ($(self.$index.interpolate(&next.$index, alpha),)*)
+            }
+
+            fn is_drawable(&self) -> bool {
+                $(self.$index.is_drawable())&&*
             }
         }
     };
@@ -99,6 +117,8 @@ macro_rules! __interpolate_fields {
             fn interpolate(&self, next: &Self, alpha: f64) -> Self {
                 Self { $($field: $crate::present::Interpolate::interpolate(&self.$field, &next.$field, alpha)),* }
             }
+
+            $crate::__interpolate_fields!(@drawable $($field)*);
         }
     };
     (@fields $name:ty [$($field:tt)*] ..) => {
@@ -108,6 +128,13 @@ macro_rules! __interpolate_fields {
                 $(between.$field = $crate::present::Interpolate::interpolate(&self.$field, &next.$field, alpha);)*
                 between
             }
+
+            $crate::__interpolate_fields!(@drawable $($field)*);
+        }
+    };
+    (@drawable $($field:tt)*) => {
+        fn is_drawable(&self) -> bool {
+            true $(&& $crate::present::Interpolate::is_drawable(&self.$field))*
         }
     };
     (@fields $name:ty [$($field:tt)*] $next:tt $(, $($rest:tt)*)?) => {
