@@ -46,7 +46,7 @@ struct Entry<T> {
 /// # Writing
 impl<T> History<T> {
     /// A history that keeps the latest `capacity` ticks that it is given, and at most 2³² − 1.
-    /// With a capacity of zero it stays empty. Once it is full it allocates nothing.
+    /// It always keeps one. Once it is full it allocates nothing.
     pub fn new(capacity: usize) -> Self {
         Self {
             capacity: capacity.try_into().unwrap_or(u32::MAX),
@@ -55,7 +55,7 @@ impl<T> History<T> {
         }
     }
 
-    /// Sets the state at `time`. Times may come in any order, and the same tick replaces.
+    /// Sets the state at `time`. Times may come in any order, and the same tick replaces the value.
     pub fn insert(&mut self, time: SimTime, value: T) {
         self.put(time, value, false);
     }
@@ -71,8 +71,7 @@ impl<T> History<T> {
         self.put(time, value, true);
     }
 
-    /// [`record`](Self::record) for a jump. Call it last in its tick: a later `record` replaces the
-    /// jump too, and a streak is drawn.
+    /// [`record`](Self::record) for a jump. It stays a jump if the tick is recorded again.
     pub fn record_teleport(&mut self, now: SimTime, value: T) {
         self.insert_teleport(now + Ticks::ONE, value);
     }
@@ -94,9 +93,11 @@ impl<T> History<T> {
         let entry = Entry { tick: time.tick_at(rate), teleport, value };
         let mut index = self.count_until(entry.tick);
         if index > 0 && self.entries[index - 1].tick == entry.tick {
-            self.entries[index - 1] = entry;
+            let old = &mut self.entries[index - 1];
+            *old = Entry { teleport: teleport || old.teleport, ..entry };
             return;
         }
+        self.capacity = self.capacity.max(1);
         if self.entries.len() >= self.capacity as usize {
             let Some(earlier) = index.checked_sub(1) else { return };
             self.entries.pop_front();

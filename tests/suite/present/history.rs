@@ -30,9 +30,9 @@ proptest! {
             }
             match action {
                 0 => _ = model.split_off(&(tick + 1)),
-                _ => _ = model.insert(tick + 1, (value, action == 1)),
+                _ => _ = model.insert(tick + 1, (value, action == 1 || matches!(model.get(&(tick + 1)), Some((_, true))))),
             }
-            if model.len() > capacity {
+            if model.len() > capacity.max(1) {
                 model.pop_first();
             }
             prop_assert!(history.iter().eq(model.iter().map(|(tick, state)| (at(*tick), &state.0))));
