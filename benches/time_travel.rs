@@ -141,7 +141,7 @@ fn compare_worlds() -> Result<()> {
         world.extend(healths.map(|health| {
             (Position(Interpolated::new(vector())), Velocity(vector()), Enemy { health })
         }));
-        WorldSave::<Saved>::capture(&world)
+        WorldSave::<Saved>::capture_exact(&world)
     };
     let both = (world(1.0)?, world(2.0)?);
     ensure!(diff(&both.0, &both.1).is_err());

@@ -22,9 +22,9 @@ struct Args {
 }
 
 type Sleep = fn(Duration);
-type Loop = fn(TickRate, Ticks, Sleep) -> Run;
+type Loop = fn(TickRate, Ticks, Sleep) -> Outcome;
 
-struct Run {
+struct Outcome {
     ticks: Ticks,
     elapsed: Duration,
     /// How long after its tick was due each wake-up came.
@@ -32,7 +32,7 @@ struct Run {
 }
 
 /// The loop to copy.
-fn paced(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
+fn paced(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Outcome {
     let source = InstantSource::new();
     let mut clock = SimulationClock::new(source, rate);
     let started = source.now();
@@ -48,11 +48,11 @@ fn paced(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
         ran += report.ran();
         dropped += report.dropped;
     }
-    Run { ticks: ran, elapsed: source.now() - started, late }
+    Outcome { ticks: ran, elapsed: source.now() - started, late }
 }
 
 /// It does not drift either, apart from the rounding of its period.
-fn next_plus_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
+fn next_plus_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Outcome {
     let (started, period) = (Instant::now(), rate.duration_of(Ticks::ONE));
     let mut next = started;
     let wait = |_| {
@@ -61,11 +61,11 @@ fn next_plus_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
         next.elapsed()
     };
     let late = (0..ticks.get()).map(wait).collect();
-    Run { ticks, elapsed: started.elapsed(), late }
+    Outcome { ticks, elapsed: started.elapsed(), late }
 }
 
 /// Every sleep runs a little over, and the overruns add up.
-fn one_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
+fn one_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Outcome {
     let (started, period) = (Instant::now(), rate.duration_of(Ticks::ONE));
     let overrun = |_| {
         let slept_at = Instant::now();
@@ -73,10 +73,10 @@ fn one_period(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Run {
         slept_at.elapsed().saturating_sub(period)
     };
     let late = (0..ticks.get()).map(overrun).collect();
-    Run { ticks, elapsed: started.elapsed(), late }
+    Outcome { ticks, elapsed: started.elapsed(), late }
 }
 
-fn row(name: &str, rate: TickRate, mut run: Run) -> [String; 8] {
+fn row(name: &str, rate: TickRate, mut run: Outcome) -> [String; 8] {
     run.late.sort_unstable();
     let late =
         |percentile: usize| format!("{:.1?}", run.late[(run.late.len() - 1) * percentile / 100]);

@@ -147,6 +147,17 @@ pub enum Error {
         tick: Tick,
     },
 
+    /// A run that cannot be recorded, since its state was changed from outside.
+    #[error(
+        "the state was edited through `world_mut`, at or after tick {tick}, and no replay would \
+         repeat that edit; make the change with an input"
+    )]
+    #[non_exhaustive]
+    WorldEdited {
+        /// The earliest tick at which that can have happened.
+        tick: Tick,
+    },
+
     /// A budget for a [`Timeline`](crate::replay::Timeline) that its first keyframe does not fit in.
     #[error("the budget of {budget} bytes is too small for one keyframe, which takes {needed}")]
     #[non_exhaustive]

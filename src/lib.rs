@@ -76,15 +76,18 @@ pub mod sync;
 pub mod testing;
 mod time;
 
-// Programs glob-import these beside names of their own, so new types go in the modules above.
+// The clock, its values and the traits that drive it have their home here. The rest have theirs in
+// the modules above, and those that are named most are here too.
 pub use clock::{ClockBuilder, ClockSave, ClockStatus, FramePlan, FrameReport, SimulationClock};
 pub use error::Error;
-pub use gameplay::{Cooldown, GameTime, Interval, Scheduler, TimerId};
-pub use input::{Feed, Input, InputHandler, InputQueue, QueueFull};
+#[doc(no_inline)]
+pub use gameplay::Interval;
+#[doc(no_inline)]
+pub use input::QueueFull;
 pub use pacing::FrameSmoother;
-pub use present::{
-    Interpolate, Interpolated, PresentFn, Presentation, PresentationInstant, present_fn,
-};
+#[doc(no_inline)]
+pub use prelude::*;
+#[doc(no_inline)]
 pub use replay::{Recorder, Recording, Replay};
 pub use sim::{FixedStepper, GameClock, Step, StepFn, step_fn};
 #[cfg(feature = "std")]

@@ -10,7 +10,6 @@ use super::settings::Settings;
 use super::viewpoint::Viewpoint;
 use super::wall::WallCursor;
 use crate::Error;
-use crate::present::Era;
 use crate::sim::GameClock;
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
@@ -26,13 +25,21 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 /// assert_eq!((report.ran().get(), report.dropped.get()), (4, 56));
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 #[must_use = "a builder does nothing until `build`"]
 pub struct ClockBuilder {
     rate: TickRate,
     start_tick: Tick,
     limits: Choices,
-    smoothing: bool,
+    /// `None` leaves a running clock as it is.
+    smoothing: Option<bool>,
+}
+
+impl PartialEq for ClockBuilder {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |of: &Self| (of.rate, of.start_tick, of.limits, of.smoothing == Some(true));
+        settings(self) == settings(other)
+    }
 }
 
 impl ClockBuilder {
@@ -45,7 +52,7 @@ impl ClockBuilder {
             work_budget: None,
             catch_up: Duration::ZERO,
         };
-        Self { rate, start_tick: Tick::ZERO, limits, smoothing: false }
+        Self { rate, start_tick: Tick::ZERO, limits, smoothing: None }
     }
 
     /// The tick to start at. The default is 0.
@@ -86,7 +93,8 @@ impl ClockBuilder {
     /// steps if that is more. The budget is at most `max_steps × scale`, so a short setting
     /// matters less at a low scale.
     ///
-    /// The default is 100 ms, so that a stall under warp does not jump the world years ahead.
+    /// The default is 100 ms, so that a stall under warp does not jump the world years ahead. It is
+    /// also the default [work budget](Self::work_budget) above 1×.
     pub fn max_warp_frame(mut self, max_warp_frame: Duration) -> Self {
         self.limits.max_warp_frame = max_warp_frame;
         self
@@ -108,11 +116,12 @@ impl ClockBuilder {
     /// Where a frame lasts a whole number of ticks, each frame then runs that number. Leave it off
     /// in a loop that sleeps [until the next tick](SimulationClock::time_until_next_tick).
     pub fn smoothing(self, smoothing: bool) -> Self {
-        Self { smoothing, ..self }
+        Self { smoothing: Some(smoothing), ..self }
     }
 
     /// The most wall time that [`advance`](SimulationClock::advance) or
-    /// [`advance_by`](SimulationClock::advance_by) may spend stepping. There is none by default.
+    /// [`advance_by`](SimulationClock::advance_by) may spend stepping. By default there is none
+    /// at 1× and below, and above 1× it is [`max_warp_frame`](Self::max_warp_frame).
     ///
     /// It is measured on the clock's source, so that must be real time, with `advance_by` too.
     /// At least one step runs, and what does not fit is dropped or owed. The source is read after
@@ -128,7 +137,7 @@ impl ClockBuilder {
     /// in whole ticks. Only the excess is dropped. The default is zero, which drops them all.
     ///
     /// `Duration::MAX` suits a server or a rhythm game, which must never fall behind wall time.
-    /// A frame above 1× adds nothing to what is owed. See [`owe`](SimulationClock::owe) for how
+    /// A frame above 1× owes only what it lacks of the ticks of 1×. See [`owe`](SimulationClock::owe) for how
     /// owed ticks are run.
     ///
     /// ```
@@ -176,13 +185,13 @@ impl ClockBuilder {
             source,
             settings: Settings::default(),
             open: None,
-            conditioner: Conditioner::new(self.smoothing),
+            conditioner: Conditioner::new(self.smoothing == Some(true)),
             rhythm: Rhythm::default(),
             accumulator: Accumulator::new(self.rate),
             limits: Limits::new(self.limits, self.rate),
             game: GameClock::starting_at(start),
             ledger: Ledger::new(TimeScale::REAL_TIME),
-            viewpoint: Viewpoint::new(Era::first(start), self.start_tick),
+            viewpoint: Viewpoint::new(start, Duration::ZERO),
         }
     }
 }
@@ -198,12 +207,12 @@ impl<S: TimeSource> SimulationClock<S> {
     /// A builder with this clock's limits, rate and smoothing. Change one limit, and give it to
     /// [`set_limits`](Self::set_limits).
     pub fn limits(&self) -> ClockBuilder {
-        let smoothing = self.conditioner.is_smoothing();
+        let smoothing = Some(self.conditioner.is_smoothing());
         ClockBuilder { limits: self.limits.chosen, smoothing, ..ClockBuilder::new(self.rate()) }
     }
 
-    /// Takes all the limits of `builder`, from the next frame on. The builder's rate, start tick and
-    /// smoothing are not used, and what is already owed stays owed.
+    /// Takes all the limits of `builder`, from the next frame on, and its smoothing if that was set.
+    /// Its rate and start tick are only for a new clock. What is already owed stays owed.
     ///
     /// ```
     /// use std::time::Duration;
@@ -220,6 +229,10 @@ impl<S: TimeSource> SimulationClock<S> {
     pub fn set_limits(&mut self, builder: ClockBuilder) -> Result<(), Error> {
         builder.check_limits()?;
         self.limits = Limits::new(builder.limits, self.rate());
+        if builder.smoothing.is_some_and(|smoothing| smoothing != self.conditioner.is_smoothing()) {
+            self.conditioner.toggle_smoothing();
+            self.rhythm = Rhythm::default();
+        }
         Ok(())
     }
 }

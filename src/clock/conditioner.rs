@@ -62,6 +62,10 @@ impl Conditioner {
         self.smoother.is_some()
     }
 
+    pub fn toggle_smoothing(&mut self) {
+        self.smoother = self.smoother.is_none().then(FrameSmoother::new);
+    }
+
     pub fn slewing(&self) -> Slewing {
         self.slewing
     }

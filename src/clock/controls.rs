@@ -4,6 +4,7 @@ use core::time::Duration;
 
 use super::SimulationClock;
 use super::rhythm::Rhythm;
+use super::slow_start::SlowStart;
 use crate::Error;
 use crate::source::TimeSource;
 use crate::time::{Slew, Tick, Ticks, TimeScale, saturating_u64};
@@ -58,7 +59,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// run. [`alpha`](Self::alpha) reads just under 1 meanwhile.
     ///
     /// The picture is usually up to a tick behind the simulation. Call this when the last step
-    /// must be seen and heard: at game over, or at the end of a replay.
+    /// must be seen and heard, as when you pause. A frame that halts does so by itself.
     ///
     /// ```
     /// use std::time::Duration;
@@ -78,10 +79,22 @@ impl<S: TimeSource> SimulationClock<S> {
     /// Sets how fast time runs, from the next frame on. A higher scale runs more ticks in a
     /// second. Each tick is the same length at any scale.
     ///
-    /// The next frame counts all the wall time since the last one at the new scale, so a loop that
-    /// has slept should advance first. Leaving a scale of 0 discards that time, as resuming does.
+    /// [`advance`](Self::advance) counts the wall time before this call at the lower of the two
+    /// speeds. [`advance_by`](Self::advance_by) and [`plan`](Self::plan) count all of their delta at
+    /// the new one. Leaving a scale of 0 discards the time since the last frame, as resuming does.
     #[doc(alias = "set_relative_speed", alias = "warp")]
     pub fn set_time_scale(&mut self, scale: TimeScale) {
+        let (old, earlier) = (self.time_scale(), self.wall.slow_start);
+        if self.settings.is_running() && (scale > old || scale < old && earlier.is_some()) {
+            let passed = self.source.now().saturating_sub(self.wall.reading());
+            self.wall.slow_start =
+                SlowStart::after(earlier, saturating_u64(passed.as_nanos()), old, scale);
+        }
+        self.set_time_scale_since_the_last_frame(scale);
+    }
+
+    /// For a clock that follows another, whose speed changed some time ago.
+    pub(crate) fn set_time_scale_since_the_last_frame(&mut self, scale: TimeScale) {
         let was_running = self.settings.is_running();
         self.settings.scale = scale;
         if self.settings.is_running() && !was_running {

@@ -4,11 +4,19 @@ use core::time::Duration;
 
 use super::ledger::{Outcome, Request};
 use super::open_frame::{Driver, OpenFrame};
+use super::slow_start::SlowStart;
 use super::{FramePlan, FrameReport, SimulationClock};
 use crate::pacing::WorkWatch;
-use crate::sim::{FixedStepper, Run};
+use crate::sim::{FixedStepper, Marks, Run};
 use crate::source::TimeSource;
 use crate::time::{Tick, Ticks, TimeScale};
+
+/// What the clock knows of a frame that it measured itself.
+#[derive(Clone, Copy)]
+struct Measured {
+    end: Duration,
+    slow_start: Option<SlowStart>,
+}
 
 /// # One frame, driven for you
 impl<S: TimeSource> SimulationClock<S> {
@@ -22,9 +30,11 @@ impl<S: TimeSource> SimulationClock<S> {
     ///
     /// # Panics
     /// If a coast claims more than its limit, which is a bug in the world.
+    #[inline]
     pub fn advance<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> FrameReport {
         let real_delta = self.measure_frame();
-        self.advance_by(real_delta, world)
+        let measured = Measured { end: self.wall.reading(), slow_start: self.wall.slow_start };
+        self.run_frame(real_delta, Some(measured), world)
     }
 
     /// [`advance`](Self::advance) for an engine that measures its own delta. Use one or the other.
@@ -37,21 +47,47 @@ impl<S: TimeSource> SimulationClock<S> {
         real_delta: Duration,
         world: &mut W,
     ) -> FrameReport {
-        let (frame, plan) = self.open_frame(real_delta, Driver::Clock);
-        let mut watch = match &self.limits.chosen.work_budget {
+        self.run_frame(real_delta, None, world)
+    }
+
+    #[inline(always)]
+    fn run_frame<W: FixedStepper + ?Sized>(
+        &mut self,
+        real_delta: Duration,
+        measured: Option<Measured>,
+        world: &mut W,
+    ) -> FrameReport {
+        let (frame, plan) = self.open_frame(real_delta, measured, Driver::Clock);
+        let mut run = Run::default();
+        if plan.wanted > Ticks::ZERO {
+            // Only a step that panics leaves it open.
+            self.open = Some(frame);
             // One step runs whatever it costs, so there is nothing to time.
-            Some(budget) if plan.wanted > Ticks::ONE => {
-                Some(WorkWatch::start(&self.source, *budget))
-            }
-            _ => None,
-        };
-        let has_time = || watch.as_mut().is_none_or(WorkWatch::allows_a_step);
-        let run = self.game.run(world, plan.wanted, plan.budget, has_time);
-        if run.ended_in_a_coast {
-            self.show_latest();
+            let budget =
+                self.limits.work_budget(frame.request.scale).filter(|_| plan.wanted > Ticks::ONE);
+            let mut watch = budget.map(|budget| {
+                let now = measured.map_or_else(|| self.source.now(), |measured| measured.end);
+                WorkWatch::start(&self.source, now, budget)
+            });
+            let has_time = || watch.as_mut().is_none_or(WorkWatch::allows_a_step);
+            run = self.game.run(world, plan.wanted, plan.budget, has_time);
+            self.open = None;
+            self.note_the_end_of(run);
         }
         let report = self.account(frame, run);
         FrameReport { arrived: self.pause_on_arrival(), ..report }
+    }
+
+    #[inline(always)]
+    fn note_the_end_of(&mut self, run: Run) {
+        let now = self.tick();
+        if run.stepped > Ticks::ZERO {
+            self.viewpoint.end_run(now, run.halted);
+            self.ledger.finished_at = run.finished.then_some(now);
+        }
+        if run.ended_in_a_coast {
+            self.show_latest();
+        }
     }
 
     /// Runs `ticks` now: with no wall clock and no cap, and also while paused.
@@ -99,6 +135,7 @@ impl<S: TimeSource> SimulationClock<S> {
         time: Duration,
         world: &mut W,
     ) -> FrameReport {
+        self.viewpoint.begin_capture();
         let ticks = self.accumulator.add(time.as_nanos(), TimeScale::REAL_TIME);
         if ticks > Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(self.tick());
@@ -112,11 +149,10 @@ impl<S: TimeSource> SimulationClock<S> {
         }
         let wanted = ticks.min(self.ticks_to_a_stop());
         let run = self.game.run(world, wanted, wanted, || true);
-        let missed = (ticks - run.ticks()).min(self.room_after(run.halted));
+        self.note_the_end_of(run);
+        let has_finished = self.ledger.finished_at == Some(self.tick());
+        let missed = (ticks - run.ticks()).min(self.room_after(run.halted || has_finished));
         let mut report = FrameReport { arrived: self.pause_on_arrival(), ..FrameReport::of(run) };
-        if run.ended_in_a_coast {
-            self.show_latest();
-        }
         match &mut self.open {
             Some(frame) => {
                 frame.halted |= report.halted;
@@ -161,15 +197,23 @@ impl<S: TimeSource> SimulationClock<S> {
     /// A plan that is still open, as after a panic in a step, is first settled with the ticks
     /// that were committed.
     pub fn plan(&mut self, real_delta: Duration) -> FramePlan {
-        self.open_frame(real_delta, Driver::User).1
+        let (frame, plan) = self.open_frame(real_delta, None, Driver::User);
+        self.open = Some(frame);
+        plan
     }
 
-    /// Runs one tick of `world` and commits it, leaving the plan open. Returns whether the world
-    /// asked to [`halt`](crate::Step::halt); if so, the rest of the frame will not count as dropped.
+    /// Runs one tick of `world` and commits it, leaving the plan open. Returns whether the frame
+    /// should end here.
     ///
-    /// It does not ask whether the world is ready. At [`Tick::MAX`] it does nothing.
+    /// That is so if the world [halted](crate::Step::halt), and the rest of the frame then does not
+    /// count as dropped. It is also so if the world is not [ready](FixedStepper::is_ready), or the
+    /// clock is at [`Tick::MAX`], and then no tick has run.
     pub fn commit_step<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
-        let halted = self.tick() < Tick::MAX && self.game.step_until_halt(world);
+        if !self.game.can_step(world) {
+            return true;
+        }
+        let Marks { halted, finished, .. } = self.game.run_one(world);
+        self.note_the_end_of(Run { stepped: Ticks::ONE, halted, finished, ..Run::default() });
         if let Some(frame) = &mut self.open {
             frame.halted |= halted;
         }
@@ -191,11 +235,8 @@ impl<S: TimeSource> SimulationClock<S> {
     /// [`catch_up`](crate::ClockBuilder::catch_up) is owed.
     ///
     /// After a [`rewind`](Self::rewind), `ran` is the net number of ticks.
-    pub fn settle(&mut self, ran: Ticks) {
-        self.settle_with_report(ran);
-    }
-
-    /// [`settle`](Self::settle), with the report that [`advance`](Self::advance) would give. The
+    ///
+    /// It returns the report that [`advance`](Self::advance) would give. The
     /// clock cannot tell your coasts from your steps, so all of `ran` counts as stepped.
     ///
     /// ```
@@ -206,12 +247,13 @@ impl<S: TimeSource> SimulationClock<S> {
     /// clock.pause_at(Tick::new(2))?;
     /// let plan = clock.plan(Duration::from_millis(50));
     /// clock.commit_ticks(plan.wanted);
-    /// assert!(clock.settle_with_report(plan.wanted).arrived);
+    /// assert!(clock.settle(plan.wanted).arrived);
     /// # Ok::<(), tickwarp::Error>(())
     /// ```
-    pub fn settle_with_report(&mut self, ran: Ticks) -> FrameReport {
+    pub fn settle(&mut self, ran: Ticks) -> FrameReport {
         let run = Run { stepped: ran, ..Run::default() };
-        let report = self.open.map_or(FrameReport::of(run), |frame| self.account(frame, run));
+        let report =
+            self.open.take().map_or(FrameReport::of(run), |frame| self.account(frame, run));
         FrameReport { arrived: self.pause_on_arrival() || report.arrived, ..report }
     }
 }
@@ -219,12 +261,18 @@ impl<S: TimeSource> SimulationClock<S> {
 impl<S: TimeSource> SimulationClock<S> {
     /// Condition, accumulate, limit.
     #[inline(always)]
-    fn open_frame(&mut self, real_delta: Duration, driver: Driver) -> (OpenFrame, FramePlan) {
+    fn open_frame(
+        &mut self,
+        real_delta: Duration,
+        measured: Option<Measured>,
+        driver: Driver,
+    ) -> (OpenFrame, FramePlan) {
         if self.open.is_some() {
             self.settle_abandoned_frame();
         }
         let (start, scale, paused) = (self.tick(), self.time_scale(), self.is_paused());
         self.wall.pass(real_delta, &self.source);
+        (self.wall.slow_start, self.wall.is_given_deltas) = (None, measured.is_none());
 
         let delta = self.conditioner.condition(real_delta, &self.settings);
         let (nanos, cut) = self.limits.cut(delta.nanos, scale);
@@ -232,7 +280,11 @@ impl<S: TimeSource> SimulationClock<S> {
             Some(pace) => self.rhythm.even_out(nanos, pace, &self.accumulator, scale),
             None => nanos,
         };
-        let due = self.accumulator.add(nanos, scale);
+        let due = match measured.and_then(|measured| measured.slow_start) {
+            Some(slow) => slow.add(&mut self.accumulator, nanos, scale),
+            None => self.accumulator.add(nanos, scale),
+        };
+        let least = self.limits.least_to_cover(nanos, scale);
         let mut plan = self.limits.plan(due, nanos, scale, self.rate());
         if paused {
             plan = FramePlan::default();
@@ -240,6 +292,7 @@ impl<S: TimeSource> SimulationClock<S> {
             plan.wanted += self.ledger.owed();
         }
 
+        self.viewpoint.begin_frame(start, delta.smoothed);
         let has_wrapped = due > Ticks::ZERO;
         if has_wrapped {
             self.viewpoint.wait_for_a_tick(start);
@@ -247,27 +300,25 @@ impl<S: TimeSource> SimulationClock<S> {
         let frame = OpenFrame {
             driver,
             start,
-            request: Request { asked: due + cut, scale, paused, real_delta },
+            request: Request { asked: due + cut, least, scale, paused, real_delta },
             has_wrapped,
             smoothed_delta: delta.smoothed,
             halted: false,
             arrived: false,
         };
-        self.open = Some(frame);
         (frame, FramePlan { wanted: plan.wanted.min(self.ticks_to_a_stop()), ..plan })
     }
 
     /// If that frame reached the target of `pause_at`, the next one is the one to report it.
     #[cold]
     pub(super) fn settle_abandoned_frame(&mut self) {
-        if let Some(frame) = self.open {
+        if let Some(frame) = self.open.take() {
             self.account(frame, Run { stepped: frame.start.until(self.tick()), ..Run::default() });
         }
     }
 
     #[inline(always)]
     fn account(&mut self, frame: OpenFrame, run: Run) -> FrameReport {
-        self.open = None;
         let (ran, end, halted) = (run.ticks(), self.tick(), run.halted || frame.halted);
         if frame.has_wrapped && ran == Ticks::ZERO {
             self.viewpoint.wait_for_a_tick(end);

@@ -6,20 +6,12 @@ use super::limits::Limits;
 use super::viewpoint::Viewpoint;
 use super::{ClockSave, SimulationClock};
 use crate::Error;
-use crate::sim::{FixedStepper, GameClock};
+use crate::sim::GameClock;
 use crate::source::TimeSource;
-use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
+use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks};
 
 /// # Moving the tick
 impl<S: TimeSource> SimulationClock<S> {
-    /// A new id for something made between ticks. In a step, ask the [`Step`](crate::Step).
-    ///
-    /// It shifts the stamps of the next step, and no replay or rollback repeats the call. A game
-    /// that uses those takes its stamps in steps only.
-    pub fn unique_now(&mut self) -> UniqueStamp {
-        self.game.unique_now()
-    }
-
     /// [`restore`](Self::restore) to tick 0: a new game.
     pub fn reset(&mut self) {
         self.restore(Tick::ZERO);
@@ -54,8 +46,7 @@ impl<S: TimeSource> SimulationClock<S> {
     /// prefer [`GameClock::run_until`]: it leaves this clock alone, so a pause, a halt or queued
     /// input cannot disturb it.
     ///
-    /// The tick's stamps start again from the first, as a replay of that tick needs. So a game
-    /// that rolls back takes its stamps in steps only.
+    /// The tick's stamps start again from the first, as a replay of that tick needs.
     ///
     /// ```
     /// use tickwarp::prelude::*;
@@ -112,7 +103,7 @@ impl<S: TimeSource> SimulationClock<S> {
         // A billionth more, so that rounding never takes the picture back.
         let alpha = shown.secs_since(before) / rate.tick_secs_f64() + 1e-9;
         self.accumulator = Accumulator::holding(rate, alpha);
-        self.viewpoint = Viewpoint::new(self.era(), before.tick());
+        self.viewpoint.renumber(before.tick());
         if showed_latest {
             self.show_latest();
         }
@@ -127,13 +118,10 @@ impl<S: TimeSource> SimulationClock<S> {
         GameClock::starting_at(SimTime::new(tick, self.rate()))
     }
 
-    /// After a jump: runs one tick if `world` is ready, and shows `fraction` of it.
-    pub(crate) fn enter_tick(&mut self, fraction: f64, world: &mut impl FixedStepper) {
-        let next = self.tick() + Ticks::ONE;
-        self.game.run_until(next, world);
-        if self.tick() == next {
-            self.accumulator = Accumulator::holding(self.rate(), fraction);
-        }
+    /// A jump to the tick before `game`'s, which has since been run and is shown up to `fraction`.
+    pub(crate) fn jump_into_the_last_tick(&mut self, game: GameClock, fraction: f64) {
+        self.restore(game.now().tick() - Ticks::ONE);
+        (self.game, self.accumulator) = (game, Accumulator::holding(self.rate(), fraction));
     }
 
     pub(crate) fn jump_to(&mut self, game: GameClock) {
@@ -142,8 +130,9 @@ impl<S: TimeSource> SimulationClock<S> {
         self.discard_wall_time();
         self.conditioner.empty();
         self.accumulator = Accumulator::new(game.now().rate());
+        self.limits = Limits::new(self.limits.chosen, game.now().rate());
         self.ledger = Ledger::new(self.time_scale());
-        self.viewpoint = Viewpoint::new(self.era().next(game.now()), game.now().tick());
+        self.viewpoint = Viewpoint::new(game.now(), self.viewpoint.delta());
         self.game = game;
     }
 }

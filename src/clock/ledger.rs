@@ -3,12 +3,15 @@
 use core::mem;
 use core::time::Duration;
 
+use super::speedometer::Speedometer;
 use crate::time::{ChangeRate, RateChange, Tick, Ticks, TimeScale};
 
 /// What a frame asks for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Request {
     pub asked: Ticks,
+    /// What it lacks of these may be owed.
+    pub least: Ticks,
     pub scale: TimeScale,
     pub paused: bool,
     pub real_delta: Duration,
@@ -23,14 +26,23 @@ pub(super) struct Outcome {
     pub room: Ticks,
 }
 
+/// What the last frame with any length achieved.
+#[derive(Clone, Copy, Debug)]
+enum LastSpeed {
+    Full(TimeScale),
+    Short(f64),
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Ledger {
     owed: Ticks,
     dropped: Ticks,
-    /// The scale of the last timed frame, what it ran, and what it asked for.
-    speed: (TimeScale, Ticks, Ticks),
+    last_speed: LastSpeed,
     /// The tick at which a frame should have run ticks and ran none.
     stalled_at: Option<Tick>,
+    /// The tick at which the world has ended on purpose.
+    pub finished_at: Option<Tick>,
+    speedometer: Speedometer,
 }
 
 impl Ledger {
@@ -38,23 +50,42 @@ impl Ledger {
         Self {
             owed: Ticks::ZERO,
             dropped: Ticks::ZERO,
-            speed: (scale, Ticks::ZERO, Ticks::ZERO),
+            last_speed: LastSpeed::Full(scale),
             stalled_at: None,
+            finished_at: None,
+            speedometer: Speedometer::default(),
         }
     }
 
     /// Enters a frame, and returns the ticks that it drops.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, request: Request, outcome: Outcome, max_owed: Ticks) -> Ticks {
-        let Request { asked, scale, paused, real_delta } = request;
-        // A frame that is paused, or has no length, says nothing about speed.
-        if !paused && !real_delta.is_zero() {
-            self.speed = (scale, outcome.ran, asked);
+        let Request { asked, scale, paused, real_delta, .. } = request;
+        if outcome.ran != asked || self.stalled_at.is_some() {
+            return self.settle_unevenly(request, outcome, max_owed);
         }
+        if !paused && !real_delta.is_zero() {
+            self.last_speed = LastSpeed::Full(scale);
+            self.speedometer.kept_up(real_delta, scale);
+        }
+        Ticks::ZERO
+    }
+
+    #[cold]
+    fn settle_unevenly(&mut self, request: Request, outcome: Outcome, max_owed: Ticks) -> Ticks {
+        let Request { asked, least, scale, paused, real_delta } = request;
         if outcome.ran > Ticks::ZERO {
             self.stalled_at = None;
         } else if asked > Ticks::ZERO && outcome.room > Ticks::ZERO {
             self.stalled_at = Some(outcome.end);
+        }
+        // A frame that is paused, or has no length, says nothing about speed.
+        if !paused && !real_delta.is_zero() {
+            self.last_speed = match outcome.ran {
+                ran if ran >= asked => LastSpeed::Full(scale),
+                ran => LastSpeed::Short(scale.as_f64() * ran.get() as f64 / asked.get() as f64),
+            };
+            self.speedometer.enter_frame(real_delta, self.achieved_scale(outcome.end));
         }
 
         // What ran serves the frame's own ticks first.
@@ -62,11 +93,12 @@ impl Ledger {
             self.owed -= outcome.ran - asked;
             return Ticks::ZERO;
         }
+        if self.finished_at == Some(outcome.end) {
+            return Ticks::ZERO;
+        }
         // What was owed before stays owed, whatever the room or the limit.
         let missed = (asked - outcome.ran).min(outcome.room - self.owed);
-        // Otherwise a second of warp would cost minutes of fast-forward.
-        let may_owe = if scale <= TimeScale::REAL_TIME { max_owed } else { Ticks::ZERO };
-        let deferred = missed.min(may_owe - self.owed);
+        let deferred = missed.min(least - outcome.ran).min(max_owed - self.owed);
         self.owed += deferred;
         self.count_dropped(missed - deferred)
     }
@@ -92,11 +124,15 @@ impl Ledger {
         self.dropped
     }
 
+    pub fn average_scale(&self, asked: TimeScale) -> Option<f64> {
+        self.speedometer.average(asked)
+    }
+
     pub fn achieved_scale(&self, now: Tick) -> f64 {
-        match self.speed {
+        match self.last_speed {
             _ if self.stalled_at == Some(now) => 0.0,
-            (scale, ran, asked) if ran >= asked => scale.as_f64(),
-            (scale, ran, asked) => scale.as_f64() * ran.get() as f64 / asked.get() as f64,
+            LastSpeed::Full(scale) => scale.as_f64(),
+            LastSpeed::Short(achieved) => achieved,
         }
     }
 }
@@ -106,5 +142,6 @@ impl ChangeRate for Ledger {
         self.owed.change_rate(change);
         self.dropped.change_rate(change);
         self.stalled_at.change_rate(change);
+        self.finished_at.change_rate(change);
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Limits {
     max_delta_nanos: u128,
     /// The time that was cut from frames, so that it is counted in whole ticks.
     cut: Accumulator,
+    /// The time of frames above 1×, as it would count at 1×.
+    unwarped: Accumulator,
 }
 
 impl Limits {
@@ -49,7 +51,25 @@ impl Limits {
             max_step_rate: chosen.max_step_rate.unwrap_or(max_step_rate),
             max_delta_nanos,
             cut: Accumulator::new(rate),
+            unwarped: Accumulator::new(rate),
         }
+    }
+
+    #[inline]
+    pub fn work_budget(&self, scale: TimeScale) -> Option<Duration> {
+        self.chosen
+            .work_budget
+            .or((scale > TimeScale::REAL_TIME).then_some(self.chosen.max_warp_frame))
+    }
+
+    /// How many ticks a frame of `nanos` must run or owe, if the clock catches up. Above 1× that is
+    /// only those of 1×, or a second of warp would cost minutes of fast-forward.
+    #[inline]
+    pub fn least_to_cover(&mut self, nanos: u128, scale: TimeScale) -> Ticks {
+        if scale > TimeScale::REAL_TIME && self.max_owed > Ticks::ZERO {
+            return self.unwarped.add(nanos, TimeScale::REAL_TIME);
+        }
+        Ticks::MAX
     }
 
     /// The part of a frame that `max_delta` leaves, and the ticks in the rest.

@@ -33,6 +33,8 @@ mod rhythm;
 mod save;
 mod settings;
 mod simulation_clock;
+mod slow_start;
+mod speedometer;
 mod tick_map;
 mod viewpoint;
 mod wall;

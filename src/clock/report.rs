@@ -51,7 +51,7 @@ pub struct FrameReport {
     /// orbit a paused world.
     pub real_delta: Duration,
     /// `real_delta` after [smoothing](crate::ClockBuilder::smoothing), and equal to it without.
-    /// Move cameras by this, so that they are as steady as the world. Pause, slew and the time
+    /// It is the instant's [`delta`](crate::PresentationInstant::delta). Pause, slew and the time
     /// scale do not change it.
     pub smoothed_delta: Duration,
 }
@@ -83,6 +83,9 @@ pub struct ClockStatus {
     pub time_scale: TimeScale,
     /// The scale that the last frame delivered.
     pub achieved_time_scale: f64,
+    /// The scale that was delivered over about the last half second of play, which is steady enough
+    /// to show. It is 0 while paused.
+    pub average_time_scale: f64,
     /// The slew in force.
     pub slew: Slew,
     /// How far the frame is between the last two ticks.

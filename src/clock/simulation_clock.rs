@@ -153,13 +153,16 @@ impl<S: TimeSource> SimulationClock<S> {
 
     /// The clock's figures in one value.
     pub fn status(&self) -> ClockStatus {
+        let achieved_time_scale = self.achieved_time_scale();
+        let average = self.ledger.average_scale(self.time_scale()).filter(|_| !self.is_paused());
         ClockStatus {
             tick: self.tick(),
             time: self.time(),
             paused: self.is_paused(),
             pause_at: self.settings.pause_at,
             time_scale: self.time_scale(),
-            achieved_time_scale: self.achieved_time_scale(),
+            achieved_time_scale,
+            average_time_scale: average.unwrap_or(achieved_time_scale),
             slew: self.slew(),
             alpha: self.alpha(),
             dropped_ticks: self.ledger.dropped(),

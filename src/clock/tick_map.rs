@@ -7,6 +7,7 @@ use super::SimulationClock;
 use super::accumulator::Accumulator;
 use super::conditioner::Slewing;
 use super::settings::Settings;
+use super::slow_start::SlowStart;
 use crate::source::TimeSource;
 use crate::time::{Moment, Tick, Ticks, saturating_duration};
 
@@ -25,6 +26,7 @@ pub(crate) struct TickMap {
     held: i128,
     /// Slewed nanoseconds to come that will not count.
     wait: u128,
+    slow_start: Option<SlowStart>,
     accumulator: Accumulator,
     /// The tick that the accumulator is filling.
     horizon: Tick,
@@ -59,6 +61,7 @@ impl<S: TimeSource> SimulationClock<S> {
             slewing: self.conditioner.slewing(),
             held: self.rhythm.held_nanos().into(),
             wait: self.conditioner.wait.into(),
+            slow_start: self.wall.slow_start.filter(|_| !self.wall.is_given_deltas),
             accumulator: self.accumulator,
             horizon: self.tick() + self.outstanding_ticks(),
         }
@@ -86,8 +89,11 @@ impl TickMap {
         let ahead = if self.settings.paused { 0 } else { self.nanos_ahead(at) };
         let (mut then, scale) = (self.accumulator, self.settings.scale);
         if ahead >= 0 {
-            let tick = self.horizon + then.add(ahead.unsigned_abs(), scale);
-            return Moment::within(tick, then.billionths());
+            let ticks = match self.slow_start {
+                Some(slow) => slow.add(&mut then, ahead.unsigned_abs(), scale),
+                None => then.add(ahead.unsigned_abs(), scale),
+            };
+            return Moment::within(self.horizon + ticks, then.billionths());
         }
         match then.take_back(ahead.unsigned_abs(), scale) {
             back if back > Ticks::new(self.horizon.get()) => Moment::default(),
@@ -98,7 +104,10 @@ impl TickMap {
     /// The wall time from `now` until the horizon's tick is complete, if time is running.
     pub fn time_to_next_tick(&self, now: Duration) -> Option<Duration> {
         self.settings.is_running().then(|| {
-            let missing = self.accumulator.nanos_to_next_tick(self.settings.scale);
+            let missing = match self.slow_start {
+                Some(slow) => slow.nanos_to_next_tick(self.accumulator, self.settings.scale),
+                None => self.accumulator.nanos_to_next_tick(self.settings.scale),
+            };
             let wall = self.slewing.nanos_for(missing + self.wait, self.settings.slew);
             // The lag is left out, since only further frames can pass it on.
             saturating_duration(

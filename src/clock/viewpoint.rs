@@ -1,6 +1,9 @@
 //! From the tick and the accumulator to the instant that a frame shows.
 
-use crate::present::{Era, PresentationInstant};
+use core::mem;
+use core::time::Duration;
+
+use crate::present::{Era, Frame, PresentationInstant};
 use crate::time::{JUST_UNDER_ONE, SimTime, Tick};
 
 #[derive(Clone, Debug)]
@@ -9,6 +12,10 @@ pub(super) struct Viewpoint {
     /// The earliest tick that there is a state to draw for.
     origin: Tick,
     wait: Option<Wait>,
+    frame: Frame,
+    /// Whether the era has had no frame yet, and no picture of a video.
+    awaits_a_frame: bool,
+    awaits_a_capture: bool,
 }
 
 /// While the clock is at `tick`, the picture stands at `alpha` whatever the accumulator holds.
@@ -19,8 +26,25 @@ struct Wait {
 }
 
 impl Viewpoint {
-    pub fn new(era: Era, origin: Tick) -> Self {
-        Self { era, origin, wait: None }
+    /// A new era, in a frame that has lasted `delta`.
+    pub fn new(start: SimTime, delta: Duration) -> Self {
+        let (era, origin) = (Era::new(start), start.tick());
+        let frame = Frame::cut(origin, delta);
+        Self { era, origin, wait: None, frame, awaits_a_frame: true, awaits_a_capture: true }
+    }
+
+    #[inline]
+    pub fn begin_frame(&mut self, now: Tick, delta: Duration) {
+        self.frame.is_cut &= mem::take(&mut self.awaits_a_frame);
+        (self.frame.first_tick, self.frame.delta) = (now, delta);
+    }
+
+    pub fn begin_capture(&mut self) {
+        self.frame.is_cut &= mem::take(&mut self.awaits_a_capture);
+    }
+
+    pub fn delta(&self) -> Duration {
+        self.frame.delta
     }
 
     /// The alpha to draw at, when the accumulator holds `fraction`.
@@ -29,8 +53,9 @@ impl Viewpoint {
         self.wait_at(now).map_or(fraction.min(JUST_UNDER_ONE), |wait| wait.alpha)
     }
 
+    #[inline]
     pub fn instant(&self, now: SimTime, alpha: f64) -> PresentationInstant {
-        PresentationInstant::behind(now, alpha, self.origin, self.era)
+        PresentationInstant::behind(now, alpha, self.origin, self.era, self.frame)
     }
 
     /// The accumulator has wrapped, so the picture would go back if it followed before a tick ran.
@@ -43,6 +68,15 @@ impl Viewpoint {
         self.wait = Some(Wait { tick: now, alpha: 1.0 });
     }
 
+    /// For ticks that have run up to `now`.
+    #[inline]
+    pub fn end_run(&mut self, now: Tick, halted: bool) {
+        self.frame.has_halted = halted;
+        if halted {
+            self.show_latest(now);
+        }
+    }
+
     pub fn rewind(&mut self, from: Tick, to: Tick) {
         if from == self.origin {
             // The picture shows that tick, and must do so again when the rollback is back there.
@@ -51,6 +85,11 @@ impl Viewpoint {
         self.origin = self.origin.min(to);
         // A wait that has ended must not be met again.
         self.wait = self.wait.filter(|wait| wait.tick >= from);
+    }
+
+    /// For another rate, at which `origin` is the tick before the clock's.
+    pub fn renumber(&mut self, origin: Tick) {
+        (self.origin, self.wait, self.frame.first_tick) = (origin, None, origin);
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::slow_start::SlowStart;
 use crate::source::TimeSource;
 
 /// The clock's one position in wall time, on the source's axis.
@@ -14,6 +15,9 @@ pub(super) struct WallCursor {
     /// What the source read last. The next measurement is from here, and begins its frame here.
     reading: Duration,
     discard: Discard,
+    pub slow_start: Option<SlowStart>,
+    /// Whether the last frame's delta came from the user, so that the next one's is expected to.
+    pub is_given_deltas: bool,
 }
 
 /// The last time that wall time was let go of.
@@ -30,7 +34,8 @@ struct Discard {
 
 impl WallCursor {
     pub fn at(now: Duration) -> Self {
-        Self { position: now.as_nanos(), reading: now, discard: Discard::default() }
+        let (position, discard) = (now.as_nanos(), Discard::default());
+        Self { position, reading: now, discard, slow_start: None, is_given_deltas: false }
     }
 
     /// No wall time has been discarded since this position.
@@ -81,7 +86,7 @@ impl WallCursor {
         let skip = now.as_nanos().saturating_sub(self.position);
         let skipped =
             skip + if self.discard.frames_in_doubt > 0 { self.discard.skipped } else { 0 };
-        (self.position, self.reading) = (self.position + skip, now);
+        (self.position, self.reading, self.slow_start) = (self.position + skip, now, None);
         self.discard = Discard {
             to: self.position,
             skipped,

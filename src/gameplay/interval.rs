@@ -1,7 +1,12 @@
 use core::hash::{Hash, Hasher};
 
+use super::span::{KnownRate, Unsaved, progress, remaining};
 use crate::Error;
-use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks, div_rem, saturating_u64};
+use crate::time::{
+    ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, div_rem, saturating_u64,
+};
+
+const NAME: &str = "Interval";
 
 /// Something that is due every so many ticks. It never drifts, and loses no firing.
 ///
@@ -14,6 +19,10 @@ use crate::time::{ChangeRate, RateChange, SimTime, Tick, Ticks, div_rem, saturat
 /// assert_eq!(wages.next_due().get(), 900);
 /// # Ok::<(), tickwarp::Error>(())
 /// ```
+///
+/// # Panics
+/// It counts in the ticks of the first time that it is given. Each method that takes a [`SimTime`]
+/// panics at one of another rate, until [`change_rate`](ChangeRate::change_rate).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     /// The start of the current period. Unlike its end, that cannot overflow.
@@ -21,6 +30,9 @@ pub struct Interval {
     period: Ticks,
     /// How much of the first period lies before tick 0, where `since` cannot.
     before_zero: Ticks,
+    rate: KnownRate,
+    /// Whether there was a period before this one, to draw until the picture shows its end.
+    has_fired: Unsaved<bool>,
 }
 
 impl Interval {
@@ -29,7 +41,8 @@ impl Interval {
     /// # Errors
     /// If `period` is zero.
     pub fn new(start: SimTime, period: Ticks) -> Result<Self, Error> {
-        Ok(Self { since: start.tick(), period: period.checked_period()?, before_zero: Ticks::ZERO })
+        let interval = Self::starting_at(start.tick(), period.checked_period()?);
+        Ok(Self { rate: Unsaved(Some(start.rate())), ..interval })
     }
 
     /// An interval that is due at `first`, and every `period` after. Give things different firsts,
@@ -49,8 +62,14 @@ impl Interval {
         Ok(Self::ending_at(first, period.checked_period()?))
     }
 
+    fn starting_at(since: Tick, period: Ticks) -> Self {
+        let (rate, has_fired) = Default::default();
+        Self { since, period, before_zero: Ticks::ZERO, rate, has_fired }
+    }
+
     fn ending_at(due: Tick, period: Ticks) -> Self {
-        Self { since: due - period, period, before_zero: period - Tick::ZERO.until(due) }
+        let before_zero = period - Tick::ZERO.until(due);
+        Self { before_zero, ..Self::starting_at(due - period, period) }
     }
 
     /// The ticks between firings.
@@ -59,13 +78,15 @@ impl Interval {
     }
 
     /// How often it has come due since it was last asked, up to and including `now`.
+    #[track_caller]
     pub fn take_due(&mut self, now: SimTime) -> u64 {
+        self.rate.learn(NAME, now.rate());
         let passed =
             u128::from(self.since.until(now.tick()).get()) + u128::from(self.before_zero.get());
         let (firings, rest) = div_rem(passed, self.period.get());
         if firings > 0 {
-            *self =
-                Self { since: now.tick() - Ticks::new(rest), before_zero: Ticks::ZERO, ..*self };
+            (self.since, self.before_zero) = (now.tick() - Ticks::new(rest), Ticks::ZERO);
+            self.has_fired.0 = true;
         }
         saturating_u64(firings)
     }
@@ -76,24 +97,37 @@ impl Interval {
     }
 
     /// The ticks until that firing.
+    #[track_caller]
     pub fn remaining(&self, now: SimTime) -> Ticks {
-        super::remaining(self.since, self.period - self.before_zero, now)
+        self.rate.check(NAME, now.rate());
+        remaining(self.since, self.period - self.before_zero, now)
     }
 
     /// From 0 at the last firing taken to 1 when the next is due. To draw it, use
     /// [`progress_at`](Self::progress_at).
+    #[track_caller]
     pub fn progress(&self, now: SimTime) -> f64 {
-        self.progress_by(|start| start.until(now.tick()).get() as f64)
+        self.rate.check(NAME, now.rate());
+        progress((self.since.until(now.tick()) + self.before_zero).get() as f64, self.period)
     }
 
-    pub(crate) fn progress_by(&self, ticks_since: impl FnOnce(Tick) -> f64) -> f64 {
-        super::progress(ticks_since(self.since) + self.before_zero.get() as f64, self.period)
+    /// `shown_for` gives the ticks for which a picture has shown a step, and is negative until then.
+    pub(crate) fn shown_progress(&self, shown_for: impl Fn(Tick, Option<TickRate>) -> f64) -> f64 {
+        let passed = shown_for(self.since, self.rate.0) + self.before_zero.get() as f64;
+        let shows_the_last = passed < 0.0 && self.has_fired.0;
+        progress(
+            if shows_the_last { passed + self.period.get() as f64 } else { passed },
+            self.period,
+        )
     }
 }
 
 impl ChangeRate for Interval {
+    #[track_caller]
     fn change_rate(&mut self, change: RateChange) {
-        *self = Self::ending_at(change.applied(self.next_due()), change.applied(self.period));
+        self.rate.change(NAME, change);
+        let changed = Self::ending_at(change.applied(self.next_due()), change.applied(self.period));
+        *self = Self { rate: self.rate, has_fired: self.has_fired, ..changed };
     }
 }
 
@@ -144,7 +178,7 @@ mod saved {
                 deserializer.deserialize_struct("Interval", FIELDS, Fields)?;
             match period {
                 Ticks::ZERO => Self::first_due_at(since, then_every).map_err(de::Error::custom),
-                _ => Ok(Self { since, period, before_zero: Ticks::ZERO }),
+                _ => Ok(Self::starting_at(since, period)),
             }
         }
     }

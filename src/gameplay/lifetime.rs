@@ -125,7 +125,7 @@ impl Hash for Lifetime {
 
 #[cfg(feature = "serde")]
 mod saved {
-    use super::{Lifetime, SimTime};
+    use super::{Lifetime, SimTime, Tick};
     use crate::Error;
     use crate::sim::format::require;
 
@@ -140,7 +140,11 @@ mod saved {
         type Error = Error;
 
         fn try_from(Saved { from, until }: Saved) -> Result<Self, Error> {
-            require(until.is_none() || from <= until, "a lifetime ends before it begins")?;
+            // A change of rate can leave an end at the last tick, and a birth of the old rate past it.
+            let is_in_order = |(from, until): (SimTime, SimTime)| {
+                until.secs_since(from) >= 0.0 || until.tick() == Tick::MAX
+            };
+            require(from.zip(until).is_none_or(is_in_order), "a lifetime ends before it begins")?;
             Ok(Self { from, until, ..Self::existing() })
         }
     }

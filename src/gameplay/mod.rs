@@ -46,4 +46,3 @@ pub use interval::Interval;
 pub use lifetime::Lifetime;
 pub use scheduler::{Scheduler, TimerId};
 pub use sleepers::Sleepers;
-use span::{progress, remaining};

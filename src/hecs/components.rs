@@ -1,3 +1,5 @@
+use ::hecs::{Archetype, ColumnBatchBuilder, TypeInfo};
+
 /// Declares the components that a [`WorldSave`](crate::hecs::WorldSave) holds, as an enum with
 /// one variant for each type.
 ///
@@ -6,7 +8,7 @@
 ///
 /// A component that only exists within a tick, such as a marker that one system adds and another
 /// removes, can be listed as `transient`. It needs no traits, and the save keeps the mark that it
-/// left on the order of queries. See `WorldSave::capture_exact`.
+/// left on the order of queries.
 ///
 /// ```
 /// struct JustHit;
@@ -37,59 +39,97 @@ macro_rules! __saved_components {
             $($(#[$variant_attribute])* $variant($component)),+
         }
 
-        impl $crate::hecs::SavedComponent for $name {
-            const KINDS: &'static [$crate::hecs::__private::Kind<Self>] = &[$(
-                $crate::hecs::__private::Kind {
-                    name: ::core::stringify!($variant),
-                    type_info: $crate::hecs::__private::TypeInfo::of::<$component>,
-                    read: ::core::option::Option::Some(|entity| {
-                        let component = entity.get::<&$component>()?;
-                        ::core::option::Option::Some(Self::$variant(::core::clone::Clone::clone(&*component)))
-                    }),
-                },
-            )+ $($(
-                $crate::hecs::__private::Kind {
-                    name: ::core::stringify!($transient_name),
-                    type_info: $crate::hecs::__private::TypeInfo::of::<$transient>,
-                    read: ::core::option::Option::None,
-                },
-            )*)?];
+        #[allow(non_snake_case, non_camel_case_types)]
+        const _: () = {
+            use $crate::hecs::__private as __tickwarp;
 
-            fn add_to(self, entity: &mut $crate::hecs::__private::EntityBuilder) {
-                match self {
-                    $(Self::$variant(component) => entity.add(component)),+
-                };
+            enum __Kind { $($variant),+ }
+
+            #[derive(Clone, Default)]
+            pub struct __Columns { $($variant: __tickwarp::Vec<$component>),+ }
+
+            impl $crate::hecs::SavedComponent for $name {
+                type Columns = __Columns;
+
+                const SAVED: &'static [(&'static str, fn() -> __tickwarp::TypeInfo)] =
+                    &[$((::core::stringify!($variant), __tickwarp::TypeInfo::of::<$component>)),+];
+
+                const TRANSIENT: &'static [(&'static str, fn() -> __tickwarp::TypeInfo)] =
+                    &[$($((::core::stringify!($transient_name), __tickwarp::TypeInfo::of::<$transient>)),*)?];
+
+                fn copy(archetype: &__tickwarp::Archetype) -> __Columns {
+                    __Columns {
+                        $($variant: archetype.get::<&$component>().map(|column| column.to_vec()).unwrap_or_default()),+
+                    }
+                }
+
+                fn move_into(columns: __Columns, batch: &__tickwarp::ColumnBatchBuilder) {
+                    $(if let ::core::option::Option::Some(mut writer) = batch.writer::<$component>() {
+                        columns.$variant.into_iter().for_each(|component| _ = writer.push(component));
+                    })+
+                }
+
+                #[inline]
+                fn visit<R>(columns: &__Columns, kind: usize, row: usize, visit: impl FnOnce(&Self) -> R) -> R {
+                    $(if kind == __Kind::$variant as usize {
+                        return visit(&Self::$variant(::core::clone::Clone::clone(&columns.$variant[row])));
+                    })+
+                    ::core::unreachable!("no such kind of component")
+                }
+
+                fn push(self, columns: &mut __Columns) -> usize {
+                    match self {
+                        $(Self::$variant(component) => {
+                            columns.$variant.push(component);
+                            __Kind::$variant as usize
+                        })+
+                    }
+                }
             }
-        }
+        };
     };
 }
 
-/// An enum of component types. Only [`saved_components!`](crate::hecs::saved_components)
-/// implements it.
+type NamedType = (&'static str, fn() -> TypeInfo);
+
+/// An enum of component types. [`saved_components!`](crate::hecs::saved_components) implements it,
+/// and a [`WorldSave`](crate::hecs::WorldSave) calls it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list of components to save",
     note = "pass an enum declared with `tickwarp::hecs::saved_components!`"
 )]
 pub trait SavedComponent: Sized + 'static {
-    #[doc(hidden)]
-    const KINDS: &'static [__private::Kind<Self>];
+    /// A `Vec` for each saved type.
+    type Columns: Clone + Default + Send + Sync;
 
-    #[doc(hidden)]
-    fn add_to(self, entity: &mut __private::EntityBuilder);
+    /// The names and types that are saved. A *kind* is an index into these.
+    const SAVED: &'static [NamedType];
+
+    /// The names and types that are never there at a save.
+    const TRANSIENT: &'static [NamedType];
+
+    /// Clones the saved components of an archetype.
+    fn copy(archetype: &Archetype) -> Self::Columns;
+
+    /// Moves each column into a batch that has its type.
+    fn move_into(columns: Self::Columns, batch: &ColumnBatchBuilder);
+
+    /// Shows one component as its variant.
+    fn visit<R>(
+        columns: &Self::Columns,
+        kind: usize,
+        row: usize,
+        visit: impl FnOnce(&Self) -> R,
+    ) -> R;
+
+    /// Adds it to its column, and returns its kind.
+    fn push(self, columns: &mut Self::Columns) -> usize;
 }
 
 /// What the macro expands to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use ::hecs::{EntityBuilder, TypeInfo};
+    pub use alloc::vec::Vec;
 
-    #[derive(Debug)]
-    pub struct Kind<C> {
-        pub name: &'static str,
-        pub type_info: fn() -> TypeInfo,
-        /// `None` for a transient component.
-        pub read: Option<Read<C>>,
-    }
-
-    pub type Read<C> = fn(::hecs::EntityRef<'_>) -> Option<C>;
+    pub use ::hecs::{Archetype, ColumnBatchBuilder, TypeInfo};
 }

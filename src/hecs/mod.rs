@@ -30,6 +30,7 @@ mod lifetimes;
 mod order;
 mod save;
 mod stepper;
+mod table;
 mod view;
 
 #[doc(hidden)]

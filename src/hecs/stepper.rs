@@ -117,11 +117,6 @@ impl<R> HecsStepper<R> {
     pub fn resources_mut(&mut self) -> &mut R {
         &mut self.state.resources
     }
-
-    /// The world and the resources, without the systems.
-    pub fn into_parts(self) -> (World, R) {
-        (self.state.world, self.state.resources)
-    }
 }
 
 impl<R> FixedStepper for HecsStepper<R> {

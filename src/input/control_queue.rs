@@ -1,11 +1,11 @@
 use alloc::vec::Vec;
-use core::mem;
 use core::time::Duration;
 
-use super::motions::{Motions, Order};
-use super::resync::Resync;
-use super::{Control, Controls, InputQueue, QueueFull};
+use super::backlog::{Backlog, is_analog, join};
+use super::control::summed;
+use super::{Control, Levels, QueueFull};
 use crate::clock::SimulationClock;
+use crate::present::Era;
 use crate::sim::{FixedStepper, Input, InputHandler, Step, offer_coast};
 use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
@@ -13,16 +13,19 @@ use crate::time::{SimTime, Tick, Ticks};
 /// The most presses and other events that wait.
 const MAX_EVENTS: usize = 4096;
 
-/// An [`InputQueue`] for buttons and a mouse, which feeds a world's [`Controls`].
+/// An [`InputQueue`](super::InputQueue) for buttons, sticks and a mouse, which feeds a world's
+/// [`Controls`](super::Controls).
 ///
-/// - All the motion of a tick reaches the world as one event, before that tick's others, unless it
-///   is [split](Self::split_at_presses).
-/// - Motion never fills it, and it never refuses a release, however long a pause is.
+/// - Motion and axes keep their order among the presses, so a shot goes where the mouse was at the
+///   click. Between two presses, a tick gets one motion and one value for each axis.
+/// - Motion and axes never fill it, and it never refuses a release, however long a pause is.
 /// - A press of a button that is already down, as from key repeat, is ignored.
+/// - It tells the world what the player holds whenever the world may not know: in a new
+///   [era](crate::present::Era), at the end of a [timeline](crate::replay::Timeline)'s past, and in
+///   its first feed if that is past tick 0. That makes no press. What waits comes after it.
 ///
 /// ```
 /// use std::time::Duration;
-/// use tickwarp::input::{Control, ControlQueue, Controls};
 /// use tickwarp::prelude::*;
 ///
 /// #[derive(Clone, PartialEq)]
@@ -55,42 +58,36 @@ const MAX_EVENTS: usize = 4096;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ControlQueue<B, E = ()> {
-    events: InputQueue<(Order, Control<B, E>)>,
-    events_pushed: u64,
-    motions: Motions,
-    splits: bool,
-    /// The buttons that will be held once the world has taken all that waits.
-    down: Vec<B>,
-    resync: Option<Resync<B>>,
+    backlog: Backlog<B, E>,
+    /// What the player held before all that waits, and after it.
+    given: Levels<B>,
+    player: Levels<B>,
+    era: Option<Era>,
+    /// Set while the world may hold other levels. It will not listen before that tick, unless it
+    /// has been changed between frames.
+    must_tell: Option<Tick>,
+    /// The motion and axes since the last press, within a tick.
+    joined: Vec<Control<B, E>>,
 }
 
 impl<B, E> ControlQueue<B, E> {
     /// A queue with no button down.
     pub const fn new() -> Self {
         Self {
-            events: InputQueue::with_limit(usize::MAX),
-            events_pushed: 0,
-            motions: Motions::new(),
-            splits: false,
-            down: Vec::new(),
-            resync: None,
+            backlog: Backlog::new(),
+            given: Levels::new(),
+            player: Levels::new(),
+            era: None,
+            must_tell: None,
+            joined: Vec::new(),
         }
-    }
-
-    /// Keeps motion in its order among presses, releases and other events, so that a shot goes
-    /// where the mouse was at the click. While the world handles a press, [`Controls::motion`] is
-    /// the tick's motion up to then. In its step it is the whole tick's, as ever.
-    #[must_use]
-    pub const fn split_at_presses(mut self) -> Self {
-        self.splits = true;
-        self
     }
 
     /// The sum of the motion that no tick has taken yet. Add it to the world's latest heading, and
     /// the view turns in every frame with no lag. It is for drawing, and no part of the state.
     ///
     /// ```
-    /// use tickwarp::input::{Control, ControlQueue};
+    /// use tickwarp::prelude::*;
     ///
     /// let mut queue = ControlQueue::<char>::new();
     /// queue.push(Control::Motion([3, 0]))?;
@@ -99,18 +96,20 @@ impl<B, E> ControlQueue<B, E> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn waiting_motion(&self) -> [i32; 2] {
-        self.motions.sum()
+        self.backlog.iter().fold([0; 2], |sum, control| match control {
+            Control::Motion(motion) => summed(sum, *motion),
+            _ => sum,
+        })
     }
 
-    fn push_event(&mut self, happened: Option<Duration>, control: Control<B, E>) {
-        let order = Order { happened, events_before: self.events_pushed };
-        self.events.push_unchecked(happened, (order, control));
-        self.events_pushed += 1;
+    fn ticks_to_next(&self, from: SimTime) -> Ticks {
+        let to_telling = from.tick().until(self.must_tell.unwrap_or(Tick::MAX));
+        self.backlog.queue.ticks_to_next(from).min(to_telling)
     }
 }
 
 impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
-    /// Adds a control for the next tick.
+    /// Adds a control for the next tick, or for that of the control before it if that is later.
     ///
     /// # Errors
     /// Hands back a press or a [`Control::Event`] if 4,096 are waiting.
@@ -118,7 +117,8 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         self.enqueue(None, control)
     }
 
-    /// Adds a control for the tick in which it `happened`, as [`InputQueue::push_at`] does.
+    /// Adds a control for the tick in which it `happened`, as
+    /// [`InputQueue::push_at`](super::InputQueue::push_at) does.
     ///
     /// # Errors
     /// As [`push`](Self::push).
@@ -141,46 +141,41 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         S: TimeSource,
         W: FixedStepper + InputHandler<Control<B, E>> + ?Sized,
     {
-        self.events.sync(clock);
-        self.motions.queue.sync(clock);
-        Feed { queue: self, world, era_start: clock.era().start().tick() }
+        self.sync(clock);
+        ControlFeed { queue: self, world }
     }
 
-    /// Drops the presses, motion and events that wait, as when a menu closes. The releases of
-    /// buttons that the world holds stay, so none is left down.
+    /// Drops the presses and the motion that wait, as when a menu closes, and leaves no key down that
+    /// the player has let go of. Axes and [`Control::Event`]s stay.
     pub fn discard(&mut self) {
-        let mut unseen = self.resync.as_mut().map_or(Vec::new(), Resync::take_presses);
-        self.motions.queue.clear();
-        self.events.retain(|(_, control)| match control {
-            Control::Press(button) => {
-                unseen.push(button.clone());
-                false
+        self.player.clone_from(&self.given);
+        self.backlog.retain(|control| {
+            let stays = match control {
+                Control::Press(_) | Control::Motion(_) => false,
+                Control::Release(button) => self.player.holds(button),
+                _ => true,
+            };
+            if stays {
+                self.player.apply(control);
             }
-            Control::Release(button) => {
-                let press = unseen.iter().position(|unseen| unseen == button);
-                press.map(|index| unseen.swap_remove(index)).is_none()
-            }
-            _ => false,
+            stays
         });
-        self.down.retain(|button| !unseen.contains(button));
     }
 
-    /// Releases every button, as when the window loses focus.
+    /// Releases every button and rests every axis, as when the window loses focus.
     pub fn release_all(&mut self) {
-        for button in mem::take(&mut self.down) {
-            self.push_event(None, Control::Release(button));
-        }
+        self.release_others(None, 0, 0);
     }
 
-    /// Drops all that waits, and brings `controls` to the buttons that are down now. Call it when
-    /// the world was replaced, as by a load, or a key that was down in the save stays down.
-    ///
-    /// A [`Timeline`](crate::replay::Timeline) that plays its past is left alone until it gets to
-    /// its end, or the player's own input branches it.
-    pub fn resync(&mut self, controls: &Controls<B>) {
-        self.motions.queue.clear();
-        self.events.clear();
-        self.resync = Some(Resync { held: controls.held.clone(), down: self.down.clone() });
+    fn release_others(&mut self, happened: Option<Duration>, buttons: u32, axes: u32) {
+        let before = self.player.clone();
+        self.player.apply::<E>(&Control::ReleaseOthers { buttons, axes });
+        for button in before.buttons.into_iter().filter(|button| !self.player.holds(button)) {
+            self.backlog.push(happened, Control::Release(button));
+        }
+        for (axis, _) in before.axes.into_iter().filter(|(axis, _)| self.player.axis(axis) == 0) {
+            self.backlog.push(happened, Control::Axis(axis, 0));
+        }
     }
 
     fn enqueue(
@@ -188,23 +183,67 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         happened: Option<Duration>,
         control: Control<B, E>,
     ) -> Result<(), QueueFull<Control<B, E>>> {
-        match &control {
-            Control::Motion(motion) => {
-                let order = Order { happened, events_before: self.events_pushed };
-                self.motions.push(order, *motion, self.events.len());
+        let (is_news, counts) = match &control {
+            Control::Press(button) | Control::Hold(button) => (!self.player.holds(button), true),
+            Control::Release(button) => (self.player.holds(button), false),
+            Control::Axis(axis, value) => (self.player.axis(axis) != *value, false),
+            Control::Motion(_) => (true, false),
+            Control::Event(_) => (true, true),
+            &Control::ReleaseOthers { buttons, axes } => {
+                self.release_others(happened, buttons, axes);
                 return Ok(());
             }
-            Control::Press(button) if self.down.contains(button) => return Ok(()),
-            Control::Release(button) if !self.down.contains(button) => return Ok(()),
-            Control::Release(button) => self.down.retain(|down| down != button),
-            _ if self.events.len() >= MAX_EVENTS => {
-                return Err(QueueFull { event: control, limit: MAX_EVENTS });
-            }
-            Control::Press(button) => self.down.push(button.clone()),
-            Control::Event(_) => {}
+        };
+        if is_news && counts && self.backlog.discrete() >= MAX_EVENTS {
+            return Err(QueueFull { event: control, limit: MAX_EVENTS });
         }
-        self.push_event(happened, control);
+        self.player.apply(&control);
+        if is_news {
+            self.backlog.push(happened, control);
+        }
         Ok(())
+    }
+
+    fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
+        self.backlog.queue.sync(clock);
+        let has_jumped = match self.era.replace(clock.era()) {
+            Some(era) => era != clock.era(),
+            None => clock.tick() > Tick::ZERO,
+        };
+        if has_jumped || self.must_tell.is_some() {
+            self.must_tell = Some(Tick::ZERO);
+        }
+    }
+
+    /// Gives `world` all that is due by the tick `due`, in `step`.
+    fn hand_over<W>(&mut self, due: Tick, world: &mut W, step: &mut Step)
+    where
+        W: InputHandler<Control<B, E>> + ?Sized,
+    {
+        // What is joined has the fraction of the control before it, which is where it began.
+        let mut last = Input::new(step.tick(), ());
+        if self.must_tell.take().is_some() {
+            self.given.telling().for_each(|control| world.handle(last.with(control), step));
+        }
+        loop {
+            let next = self.backlog.pop_due(due).map(|input| input.moved_to(step.tick()));
+            if next.as_ref().is_none_or(|input| !is_analog(input.event())) {
+                for control in self.joined.drain(..) {
+                    if !matches!(control, Control::Motion([0, 0])) {
+                        self.given.apply(&control);
+                        world.handle(last.with(control), step);
+                    }
+                }
+            }
+            let Some(input) = next else { return };
+            if !is_analog(input.event()) {
+                last = input.with(());
+                self.given.apply(input.event());
+                world.handle(input, step);
+            } else if !self.joined.iter_mut().any(|kept| join(kept, input.event())) {
+                self.joined.push(input.into_event());
+            }
+        }
     }
 }
 
@@ -214,80 +253,31 @@ impl<B, E> Default for ControlQueue<B, E> {
     }
 }
 
-struct Feed<'a, B, E, W: ?Sized> {
+struct ControlFeed<'a, B, E, W: ?Sized> {
     queue: &'a mut ControlQueue<B, E>,
     world: &'a mut W,
-    era_start: Tick,
-}
-
-impl<B: Clone + PartialEq, E, W: InputHandler<Control<B, E>> + ?Sized> Feed<'_, B, E, W> {
-    /// The motion that comes before the tick's events. Unless the queue splits, that is all of it.
-    fn take_first_motion(&mut self, now: SimTime) -> [i32; 2] {
-        let ControlQueue { events, motions, splits, .. } = &mut *self.queue;
-        let is_split = *splits && events.ticks_to_next(now) == Ticks::ZERO;
-        let first_event = events.events().next().filter(|_| is_split);
-        motions.take(now.tick(), first_event.map(|(order, _)| *order))
-    }
-
-    fn resync(&mut self) {
-        let Some(mut resync) = self.queue.resync.take() else { return };
-        if let Some(playback) = self.world.__playback() {
-            resync.follow(playback, self.era_start);
-        }
-        let order = self.queue.events.events().next().map_or(Order::default(), |first| first.0);
-        for control in resync.into_controls().rev() {
-            self.queue.events.push_front((order, control));
-        }
-    }
-
-    fn resync_due(&self) -> Option<Tick> {
-        self.queue.resync.as_ref()?;
-        Some(self.world.__playback().map_or(Tick::ZERO, |playback| playback.end))
-    }
-
-    fn ticks_to_next(&self, from: SimTime) -> Ticks {
-        let ControlQueue { events, motions, .. } = &self.queue;
-        let to_resync = self.resync_due().map_or(Ticks::MAX, |due| from.tick().until(due));
-        events.ticks_to_next(from).min(motions.queue.ticks_to_next(from)).min(to_resync)
-    }
-
-    fn hand_over(&mut self, motion: Input<[i32; 2]>, step: &mut Step) {
-        if *motion.event() != [0; 2] {
-            self.world.handle(motion.with(Control::Motion(*motion.event())), step);
-        }
-    }
 }
 
 impl<B: Clone + PartialEq, E, W: FixedStepper + InputHandler<Control<B, E>> + ?Sized> FixedStepper
-    for Feed<'_, B, E, W>
+    for ControlFeed<'_, B, E, W>
 {
+    #[inline]
     fn step(&mut self, step: &mut Step) {
-        let now = step.tick();
-        let motion = self.take_first_motion(step.now());
-        if motion != [0; 2] || self.ticks_to_next(step.now()) == Ticks::ZERO {
-            self.resync();
+        let tells = self.queue.must_tell.is_some();
+        if tells || self.queue.ticks_to_next(step.now()) == Ticks::ZERO {
+            self.queue.hand_over(step.tick(), self.world, step);
         }
-
-        // Each motion has the fraction of the event before it, which is where it began.
-        let mut last = Input::new(now, ());
-        self.hand_over(last.with(motion), step);
-        while let Some(input) = self.queue.events.pop_due(now) {
-            let motion = self.queue.motions.take(now, Some(input.event().0));
-            self.hand_over(last.with(motion), step);
-            last = input.with(());
-            self.world.handle(last.with(input.into_event().1), step);
-        }
-        let motion = self.queue.motions.take(now, None);
-        self.hand_over(last.with(motion), step);
         self.world.step(step);
+        self.queue.must_tell =
+            step.marks.ignores_input_until.filter(|end| *end > step.tick() || !tells);
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        offer_coast(self.world, from, limit.min(self.ticks_to_next(from)))
+        offer_coast(self.world, from, limit.min(self.queue.ticks_to_next(from)))
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        self.world.coast_limit(from).min(self.ticks_to_next(from))
+        self.world.coast_limit(from).min(self.queue.ticks_to_next(from))
     }
 
     fn is_ready(&self, tick: Tick) -> bool {

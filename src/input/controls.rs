@@ -1,42 +1,16 @@
 use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
 
-use crate::time::SimTime;
+use super::control::summed;
+use super::{Control, Levels};
+use crate::time::{SimTime, Ticks};
 
-/// A change in the controls, as a [`ControlQueue`](super::ControlQueue) carries it and a recording
-/// holds it.
-///
-/// `B` names your buttons. `E` is for any other events, which keep their order among the presses.
-///
-/// ```
-/// use tickwarp::input::{Control, Controls};
-/// use tickwarp::prelude::*;
-///
-/// let (now, mut controls) = (SimTime::new(Tick::ZERO, TickRate::HZ_60), Controls::new());
-/// assert_eq!(controls.apply(now, Control::Press('w')), None::<&str>);
-/// assert_eq!(controls.apply(now, Control::Event("build")), Some("build"));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Control<B, E = ()> {
-    /// A button went down.
-    Press(B),
-    /// A button came up.
-    Release(B),
-    /// A mouse moved by this much. Whole numbers sum alike however frames cut them up, so pick a
-    /// unit that is fine enough.
-    Motion([i32; 2]),
-    /// Anything else.
-    Event(E),
-}
-
-/// The buttons and the mouse, as a world sees them in each tick. It is game state.
+/// The buttons, the axes and the mouse, as a world sees them in each tick. It is game state.
 ///
 /// [`apply`](Self::apply) each [`Control`] that the world is handed, and then ask in its step. It
-/// needs no update in other ticks, so it is right across a coast. See
-/// [`ControlQueue`](super::ControlQueue) for an example.
+/// needs no update in other ticks, so it is right across a coast.
 ///
 /// ```
-/// use tickwarp::input::{Control, Controls};
 /// use tickwarp::prelude::*;
 ///
 /// let (now, mut controls) = (SimTime::new(Tick::ZERO, TickRate::HZ_60), Controls::new());
@@ -44,75 +18,118 @@ pub enum Control<B, E = ()> {
 /// assert!(controls.was_pressed(now, &'w') && controls.is_held(&'w'));
 /// assert!(!controls.was_pressed(now + Ticks::ONE, &'w'));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+///
+/// # Panics
+/// Presses and motion belong to the clock's own ticks, and a system in
+/// [`at_rate`](crate::Step::at_rate) would miss or repeat them. The methods that take a time panic
+/// at an inner step's, in any tick that has taken a press, a release or motion.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Controls<B> {
-    pub(super) held: Vec<B>,
-    /// The last tick in which anything changed, and what did.
-    changed: Option<SimTime>,
-    pressed: Vec<B>,
-    released: Vec<B>,
-    motion: [i32; 2],
+    pub(super) levels: Levels<B>,
+    pub(super) latest: Changes<B>,
+}
+
+/// What happened in the last tick in which anything but a level changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Changes<B> {
+    pub tick: Option<SimTime>,
+    pub pressed: Vec<B>,
+    pub released: Vec<B>,
+    pub motion: [i32; 2],
+}
+
+impl<B> Changes<B> {
+    fn open(&mut self, now: SimTime) -> &mut Self {
+        if self.tick.replace(now) != Some(now) {
+            self.pressed.clear();
+            self.released.clear();
+            self.motion = [0; 2];
+        }
+        self
+    }
+
+    #[inline]
+    #[track_caller]
+    fn are_of(&self, now: SimTime) -> bool {
+        let Some(tick) = self.tick else { return false };
+        // A time of another rate that is past that tick may come after a `set_rate`.
+        assert!(
+            now.rate() == tick.rate()
+                || now.secs_since(tick) < 0.0
+                || now.secs_since(tick + Ticks::ONE) >= 0.0,
+            "`Controls` that take input at {} were asked with a time of {}: ask outside `at_rate`, \
+             and keep the answer for the system that runs at its own rate",
+            tick.rate(),
+            now.rate(),
+        );
+        tick == now
+    }
 }
 
 impl<B> Controls<B> {
-    /// Controls with no button down.
+    /// Controls with no button down, and every axis at rest.
     pub const fn new() -> Self {
-        Self {
-            held: Vec::new(),
-            changed: None,
-            pressed: Vec::new(),
-            released: Vec::new(),
-            motion: [0; 2],
-        }
+        let latest =
+            Changes { tick: None, pressed: Vec::new(), released: Vec::new(), motion: [0; 2] };
+        Self { levels: Levels::new(), latest }
     }
 
     /// The sum of the motion in the tick that leaves `now`. It saturates.
+    ///
+    /// While the world handles a press, this is the tick's motion up to that press.
+    #[track_caller]
     pub fn motion(&self, now: SimTime) -> [i32; 2] {
-        if self.changed == Some(now) { self.motion } else { [0; 2] }
+        if self.latest.are_of(now) { self.latest.motion } else { [0; 2] }
     }
 }
 
 impl<B: Clone + PartialEq> Controls<B> {
     /// Takes in one control in the step whose time is `now`. It hands back a [`Control::Event`].
     pub fn apply<E>(&mut self, now: SimTime, control: Control<B, E>) -> Option<E> {
-        if self.changed.replace(now) != Some(now) {
-            self.pressed.clear();
-            self.released.clear();
-            self.motion = [0; 2];
-        }
-        match control {
-            Control::Press(button) if !self.is_held(&button) => {
-                self.held.push(button.clone());
-                self.pressed.push(button);
+        let Self { levels, latest } = self;
+        match &control {
+            Control::Press(button) => {
+                latest.open(now).pressed.extend((!levels.holds(button)).then(|| button.clone()));
             }
-            Control::Release(button) if self.is_held(&button) => {
-                self.held.retain(|held| *held != button);
-                self.released.push(button);
+            Control::Release(button) => {
+                latest.open(now).released.extend(levels.holds(button).then(|| button.clone()));
             }
-            Control::Press(_) | Control::Release(_) => {}
-            Control::Motion(more) => self.motion = summed(self.motion, more),
-            Control::Event(event) => return Some(event),
+            Control::Motion(more) => latest.motion = summed(latest.open(now).motion, *more),
+            Control::Event(_) => _ = latest.open(now),
+            Control::ReleaseOthers { buttons, .. } => {
+                for button in levels.buttons_before_the_last(*buttons) {
+                    latest.open(now).released.push(button.clone());
+                }
+            }
+            Control::Axis(..) | Control::Hold(_) => {}
         }
-        None
+        levels.apply(&control);
+        if let Control::Event(event) = control { Some(event) } else { None }
     }
 
     /// Whether `button` is down. A tap within one tick is never held, so look for it with
     /// [`was_pressed`](Self::was_pressed).
     pub fn is_held(&self, button: &B) -> bool {
-        self.held.contains(button)
+        self.levels.holds(button)
+    }
+
+    /// The latest value of a [`Control::Axis`], or 0 if it is at rest.
+    pub fn axis(&self, axis: &B) -> i32 {
+        self.levels.axis(axis)
     }
 
     /// Whether `button` went down in the tick that leaves `now`.
     #[doc(alias = "just_pressed")]
+    #[track_caller]
     pub fn was_pressed(&self, now: SimTime, button: &B) -> bool {
-        self.changed == Some(now) && self.pressed.contains(button)
+        self.latest.are_of(now) && self.latest.pressed.contains(button)
     }
 
     /// Whether `button` came up in the tick that leaves `now`.
     #[doc(alias = "just_released")]
+    #[track_caller]
     pub fn was_released(&self, now: SimTime, button: &B) -> bool {
-        self.changed == Some(now) && self.released.contains(button)
+        self.latest.are_of(now) && self.latest.released.contains(button)
     }
 }
 
@@ -122,6 +139,12 @@ impl<B> Default for Controls<B> {
     }
 }
 
-pub(super) fn summed([x, y]: [i32; 2], [more_x, more_y]: [i32; 2]) -> [i32; 2] {
-    [x.saturating_add(more_x), y.saturating_add(more_y)]
+/// Users' digests hash controls, so those with every axis at rest hash without the axes.
+impl<B: Hash> Hash for Controls<B> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.levels.buttons, &self.latest).hash(hasher);
+        if !self.levels.axes.is_empty() {
+            self.levels.axes.hash(hasher);
+        }
+    }
 }

@@ -7,17 +7,22 @@
 //! clock in place of your world. The world implements [`InputHandler`], and is given each event as
 //! an [`Input`] just before the step of exactly one tick. [`InputQueue`] has an example.
 //!
-//! For buttons that are held and a mouse that moves, use a [`ControlQueue`] instead, and keep
+//! For buttons, sticks and a mouse, use a [`ControlQueue`] instead, and keep
 //! [`Controls`] in the world.
 
+mod backlog;
+mod control;
 mod control_queue;
 mod controls;
-mod motions;
+mod levels;
 mod queue;
-mod resync;
+#[cfg(feature = "serde")]
+mod saved;
 
+pub use control::Control;
 pub use control_queue::ControlQueue;
-pub use controls::{Control, Controls};
+pub use controls::Controls;
+pub(crate) use levels::Levels;
 pub use queue::{Feed, InputQueue, QueueFull};
 
 pub use crate::sim::{Input, InputHandler};

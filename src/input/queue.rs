@@ -1,7 +1,5 @@
 use alloc::collections::VecDeque;
-use alloc::vec::Vec;
 use core::fmt;
-use core::mem;
 use core::time::Duration;
 
 use crate::clock::{SimulationClock, TickMap};
@@ -18,7 +16,7 @@ use crate::time::{Moment, SimTime, Tick, TickRate, Ticks};
 ///
 /// ```
 /// use std::time::Duration;
-/// use tickwarp::*;
+/// use tickwarp::prelude::*;
 ///
 /// struct Game { jumps: Vec<(u64, f64)> }
 ///
@@ -44,22 +42,26 @@ use crate::time::{Moment, SimTime, Tick, TickRate, Ticks};
 /// ```
 #[derive(Clone, Debug)]
 pub struct InputQueue<E> {
-    waiting: VecDeque<Waiting<E>>,
+    pub(super) waiting: VecDeque<Waiting<E>>,
     limit: usize,
     /// What the tick numbers of the waiting events' places mean.
     numbering: Option<(Era, TickRate)>,
 }
 
 #[derive(Clone, Debug)]
-struct Waiting<E> {
+pub(super) struct Waiting<E> {
     /// When it happened, until the clock has turned that time into ticks.
     happened: Option<Duration>,
     /// `None` stands for the next tick.
     place: Option<Moment>,
-    event: E,
+    pub event: E,
 }
 
 impl<E> Waiting<E> {
+    pub fn new(happened: Option<Duration>, event: E) -> Self {
+        Self { happened, place: None, event }
+    }
+
     /// Where it falls on `map`, for a clock at `now`. `None` stands for the next tick.
     fn locate(&mut self, map: &TickMap, now: Tick) -> Option<Moment> {
         if let Some(ahead) = self.happened.filter(|happened| !map.has_passed(*happened)) {
@@ -121,10 +123,12 @@ impl<E> InputQueue<E> {
         Feed { queue: self, world }
     }
 
-    /// Works out the tick of each timestamp, for a world that holds the queue itself.
+    /// Works out the tick of each timestamp, for a loop that takes the events itself with
+    /// [`pop_due`](Self::pop_due). Call it just before each frame. Without it, every event reaches
+    /// the next tick.
     ///
-    /// Call it just before each frame. Without it, every event reaches the next tick. A
-    /// [`Recorder`](crate::Recorder) around such a world does not see its events.
+    /// Prefer [`feed`](Self::feed), which does this. A recorder and a timeline see only the events
+    /// that are fed through them.
     pub fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
         let map = clock.tick_map();
         let is_stamped = self.waiting.iter().any(|waiting| waiting.happened.is_some());
@@ -189,31 +193,8 @@ impl<E> InputQueue<E> {
         if self.len() >= self.limit {
             return Err(QueueFull { event, limit: self.limit });
         }
-        self.push_unchecked(happened, event);
+        self.waiting.push_back(Waiting::new(happened, event));
         Ok(())
-    }
-
-    pub(super) fn push_unchecked(&mut self, happened: Option<Duration>, event: E) {
-        self.waiting.push_back(Waiting { happened, place: None, event });
-    }
-
-    pub(super) fn push_front(&mut self, event: E) {
-        self.waiting.push_front(Waiting { happened: None, place: None, event });
-    }
-
-    pub(super) fn events(&self) -> impl Iterator<Item = &E> {
-        self.waiting.iter().map(|waiting| &waiting.event)
-    }
-
-    /// Drops each event that `absorb` takes into the one before it.
-    pub(super) fn join(&mut self, mut absorb: impl FnMut(&mut E, &E) -> bool) {
-        let mut waiting = Vec::from(mem::take(&mut self.waiting));
-        waiting.dedup_by(|next, kept| absorb(&mut kept.event, &next.event));
-        self.waiting = waiting.into();
-    }
-
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&E) -> bool) {
-        self.waiting.retain(|waiting| keep(&waiting.event));
     }
 }
 

@@ -21,12 +21,12 @@ pub(crate) struct WorkWatch<'a, S> {
 
 impl<'a, S: TimeSource> WorkWatch<'a, S> {
     /// The first step is always allowed, so a frame always makes progress.
-    pub fn start(source: &'a S, budget: Duration) -> Self {
+    pub fn start(source: &'a S, now: Duration, budget: Duration) -> Self {
         Self {
             source,
             left: budget,
             read_every: READ_EVERY.min(budget / 16),
-            last_reading: source.now(),
+            last_reading: now,
             stride: 1,
             steps_to_reading: 1,
         }

@@ -4,7 +4,7 @@ use core::iter;
 use super::cues::Cue;
 use super::undone::Undone;
 use super::{Cues, Era, PresentationInstant};
-use crate::time::{SimTime, Ticks};
+use crate::time::{SimTime, Tick, Ticks};
 
 /// Gives each cue of one [`Cues`] once, in order, in the first frame that reaches it.
 ///
@@ -15,7 +15,7 @@ use crate::time::{SimTime, Ticks};
 /// the same tick, or within [a tolerance](Self::with_tolerance). Among more than 4,096 such
 /// candidates, a cue is only known again if it has kept about its place in their order.
 ///
-/// In a new [`Era`], as after a load or a seek, it starts again by itself. It passes over the cues up
+/// In a new [`Era`], as after a load, a seek or with another clock, it starts again by itself. It passes over the cues up
 /// to the era's start and none after, so a new game keeps its first sounds.
 ///
 /// It holds at most twice as many cues as the `Cues` may. A read costs time only for the cues that
@@ -83,12 +83,19 @@ impl<E: Clone + PartialEq> CueReader<E> {
         at: PresentationInstant,
     ) -> impl Iterator<Item = (SimTime, E)> + 'a {
         let max_age = cues.limits.max_age.as_secs_f64();
-        let is_stale = move |cue: &Cue<E>| at.secs_since(cue.time) > max_age;
+        // However far a frame of warp goes, its cues are new. Those of a stall are not.
+        let is_of_the_frame = move |cue: &Cue<E>| {
+            cues.limits.kept_at_any_age() > 0
+                && at.delta() <= cues.limits.max_age
+                && cue.time.secs_since(at.frame_start()) >= 0.0
+        };
+        let is_stale =
+            move |cue: &Cue<E>| at.secs_since(cue.time) > max_age && !is_of_the_frame(cue);
         if self.era != Some(at.era()) {
             let start = at.era().start();
             self.start_again(cues, at.era(), |cue| cue.time.secs_since(start) <= 0.0);
-            // What an earlier era forgot was not for this one to give.
-            self.missed = if at.era().follows_a_past() { 0 } else { cues.forgotten };
+            // What was forgotten before a load or a seek was not for this era to give.
+            self.missed = if start.tick() > Tick::ZERO { 0 } else { cues.forgotten };
         }
         self.missed += cues.forgotten.saturating_sub(self.position);
         self.go_back_to_what_is_unchanged(cues);
@@ -97,7 +104,7 @@ impl<E: Clone + PartialEq> CueReader<E> {
 
         iter::from_fn(move || {
             loop {
-                let cue = cues.at_position(self.position).filter(|cue| at.has_reached(cue.time))?;
+                let cue = cues.at_position(self.position).filter(|cue| at.lets_out(cue.time))?;
                 self.position += 1;
                 self.passed.push_back(cue.clone());
                 match self.undone.take(cue, self.tolerance) {
@@ -107,14 +114,6 @@ impl<E: Clone + PartialEq> CueReader<E> {
                 }
             }
         })
-    }
-
-    /// Forgets what it gave, and passes over the cues that the picture has reached by `at`.
-    ///
-    /// A new era needs no such call. Replacing the clock does, since a new clock's era may equal the
-    /// old one's.
-    pub fn restart(&mut self, cues: &Cues<E>, at: PresentationInstant) {
-        self.start_again(cues, at.era(), |cue| at.has_reached(cue.time));
     }
 
     fn start_again(&mut self, cues: &Cues<E>, era: Era, is_past: impl Fn(&Cue<E>) -> bool) {
@@ -135,7 +134,7 @@ impl<E: Clone + PartialEq> CueReader<E> {
     fn go_back_to_what_is_unchanged(&mut self, cues: &Cues<E>) {
         let changed = (self.passed.iter().rev().zip((0..self.position).rev()))
             .take_while(|(passed, position)| {
-                cues.at_position(*position).is_none_or(|cue| cue.identity != passed.identity)
+                cues.at_position(*position).is_none_or(|cue| cue.serial != passed.serial)
             })
             .count();
         self.position -= changed as u64;

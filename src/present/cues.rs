@@ -1,9 +1,9 @@
 use alloc::collections::VecDeque;
 use core::fmt;
 use core::hash::{Hash, Hasher};
-use core::sync::atomic::{AtomicUsize, Ordering};
 use core::time::Duration;
 
+use super::frame::Serial;
 use crate::time::{SimTime, Ticks};
 
 /// Things that a step wants seen or heard once: sounds, particles, rumble.
@@ -33,64 +33,52 @@ pub struct Cues<E> {
     pub(super) kept: VecDeque<Cue<E>>,
     /// How many have left the front of `kept`. With these, each cue has a position in the run.
     pub(super) forgotten: u64,
-    pub(super) limits: Limits,
+    pub(super) limits: Retention,
 }
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Cues"))]
-pub(super) struct Limits {
+pub(super) struct Retention {
     pub max_age: Duration,
     pub max_count: u32,
 }
 
+impl Retention {
+    pub fn kept_at_any_age(self) -> usize {
+        self.max_count as usize / 64
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Cue<E> {
-    pub identity: Identity,
+    /// Tells a cue and its clones from any other, so that a reader sees where a rollback began.
+    pub serial: Serial,
     /// When the picture shows the step that raised it.
     pub time: SimTime,
     pub value: E,
 }
 
-/// Tells a cue and its clones from any other, so that a reader sees at a glance where a rollback
-/// began. No state can depend on it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Identity(usize);
-
-impl Identity {
-    pub const NONE: Self = Self(usize::MAX);
-
-    fn new() -> Self {
-        static NEXT: AtomicUsize = AtomicUsize::new(0);
-        #[cfg(target_has_atomic = "ptr")]
-        return Self(NEXT.fetch_add(1, Ordering::Relaxed));
-        #[cfg(not(target_has_atomic = "ptr"))]
-        {
-            let number = NEXT.load(Ordering::Relaxed);
-            NEXT.store(number.wrapping_add(1), Ordering::Relaxed);
-            Self(number)
-        }
-    }
-}
-
 impl<E> Cues<E> {
-    /// Keeps cues for 10 s of simulation time, and at most 4,096. That covers a frame of 60 fps at
-    /// 600×, and any rollback.
+    /// Keeps the cues of the last 10 s of simulation time, which covers any rollback, and at most
+    /// 4,096. It keeps the latest 64 however old they are, so rare cues are heard at any warp.
     pub const fn new() -> Self {
         Self::with_limits(Duration::from_secs(10), 4096)
     }
 
-    /// Keeps cues for `max_age` of simulation time, and at most the latest `max_count`. A reader
-    /// counts the others as [missed](super::CueReader::missed). With a count of zero that is all.
+    /// Keeps cues for `max_age` of simulation time, and at most the latest `max_count`. A 64th of
+    /// that count is kept at any age. A reader counts the others as
+    /// [missed](super::CueReader::missed).
     pub const fn with_limits(max_age: Duration, max_count: u32) -> Self {
-        Self { kept: VecDeque::new(), forgotten: 0, limits: Limits { max_age, max_count } }
+        Self { kept: VecDeque::new(), forgotten: 0, limits: Retention { max_age, max_count } }
     }
 
     /// Adds a cue in the step whose time is `now`, which may be of any rate.
     pub fn raise(&mut self, now: SimTime, cue: E) {
-        let Limits { max_age, max_count } = self.limits;
+        let Retention { max_age, max_count } = self.limits;
         while self.kept.front().is_some_and(|oldest| {
             self.kept.len() >= max_count as usize
-                || now.secs_since(oldest.time) > max_age.as_secs_f64()
+                || self.kept.len() >= self.limits.kept_at_any_age()
+                    && now.secs_since(oldest.time) > max_age.as_secs_f64()
         }) {
             self.kept.pop_front();
             self.forgotten += 1;
@@ -103,8 +91,7 @@ impl<E> Cues<E> {
         let time = now + Ticks::ONE;
         let later =
             self.kept.iter().rev().take_while(|cue| cue.time.secs_since(time) > 0.0).count();
-        self.kept
-            .insert(self.kept.len() - later, Cue { identity: Identity::new(), time, value: cue });
+        self.kept.insert(self.kept.len() - later, Cue { serial: Serial::next(), time, value: cue });
     }
 
     /// Takes back the cues that the step whose time is `now` raised, and all later ones. This is for
@@ -181,6 +168,6 @@ impl<E> serde::Serialize for Cues<E> {
 #[cfg(feature = "serde")]
 impl<'de, E> serde::Deserialize<'de> for Cues<E> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { limits: Limits::deserialize(deserializer)?, ..Self::new() })
+        Ok(Self { limits: Retention::deserialize(deserializer)?, ..Self::new() })
     }
 }

@@ -4,19 +4,21 @@ use core::time::Duration;
 
 use super::PresentationInstant;
 use crate::gameplay::{Cooldown, GameTime, Interval, Lifetime};
-use crate::time::{BILLION, Tick, Ticks};
+use crate::time::BILLION;
 
 impl Cooldown {
-    /// [`progress`](Self::progress) between ticks, for a smooth bar.
+    /// [`progress`](Self::progress) between ticks, for a smooth bar. The bar empties when the
+    /// picture shows the step that triggered it.
     pub fn progress_at(&self, at: PresentationInstant) -> f64 {
-        self.progress_by(|start| at.ticks_since(start))
+        self.shown_progress(|start, rate| at.ticks_since_the_step_of(start, rate))
     }
 }
 
 impl Interval {
-    /// [`progress`](Self::progress) between ticks, for a smooth bar.
+    /// [`progress`](Self::progress) between ticks, for a smooth bar. The bar empties when the
+    /// picture shows the step that took a firing.
     pub fn progress_at(&self, at: PresentationInstant) -> f64 {
-        self.progress_by(|start| at.ticks_since(start))
+        self.shown_progress(|start, rate| at.ticks_since_the_step_of(start, rate))
     }
 }
 
@@ -39,12 +41,13 @@ impl GameTime {
     /// [`dilated`](Self::dilated) between ticks, for the bar of a dilated timer or a pulse that
     /// slows down with the world.
     ///
-    /// Sample an [`Interpolated`](crate::Interpolated) at `at` itself, never at this.
+    /// An [`Interpolated`](super::Interpolated) is sampled at `at` itself, and panics at this.
     pub fn dilated_at(&self, at: PresentationInstant) -> PresentationInstant {
         let billionths = self.billionths_at(at);
         let passed = self.whole_ticks(billionths);
         let fraction = (billionths % u128::from(BILLION)) as f64 / BILLION as f64;
-        PresentationInstant::behind(passed + Ticks::ONE, fraction, Tick::ZERO, at.era())
+        let first_tick = self.dilated(at.frame_start()).tick();
+        at.dilated(passed, fraction, first_tick, self.dilation().as_f64())
     }
 
     fn billionths_at(&self, at: PresentationInstant) -> u128 {

@@ -2,7 +2,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::time::Duration;
 
-use super::Era;
+use super::{Era, Frame};
 use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks, with_unit};
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
@@ -28,25 +28,84 @@ pub struct PresentationInstant {
     /// From 0 at the earlier state to 1 at `reached`. Always 1 at tick 0.
     alpha: f64,
     era: Era,
+    frame: Frame,
+    shift: Shift,
+}
+
+/// How an instant was derived from the frame's own.
+#[derive(Clone, Copy)]
+struct Shift {
+    is_delayed_or_dilated: bool,
+    /// In the instant's ticks.
+    step_length: f32,
+}
+
+impl Shift {
+    const NONE: Self = Self { is_delayed_or_dilated: false, step_length: 1.0 };
 }
 
 impl PresentationInstant {
     /// The one definition of render time: `time − (1 − alpha)` ticks, and never before `origin`.
-    pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick, era: Era) -> Self {
-        Self { reached: time, alpha: if time.tick() > origin { alpha } else { 1.0 }, era }
+    #[inline]
+    pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick, era: Era, frame: Frame) -> Self {
+        let alpha = if time.tick() > origin { alpha } else { 1.0 };
+        Self { reached: time, alpha, era, frame, shift: Shift::NONE }
     }
 
     /// The instant `fraction` of a tick after `time`.
-    pub(crate) fn after(time: SimTime, fraction: f64, era: Era) -> Self {
-        if fraction > 0.0 && time.tick() < Tick::MAX {
-            Self { reached: time + Ticks::ONE, alpha: fraction, era }
-        } else {
-            Self { reached: time, alpha: 1.0, era }
-        }
+    pub(crate) fn after(time: SimTime, fraction: f64, era: Era, frame: Frame) -> Self {
+        let is_past = fraction > 0.0 && time.tick() < Tick::MAX;
+        let (reached, alpha) = if is_past { (time + Ticks::ONE, fraction) } else { (time, 1.0) };
+        Self::behind(reached, alpha, Tick::ZERO, era, frame)
+    }
+
+    /// Another point in the same frame, which began at `first_tick` of the new rate.
+    fn moved(self, reached: SimTime, alpha: f64, first_tick: Tick) -> Self {
+        let frame = Frame { first_tick, ..self.frame };
+        Self { shift: self.shift, ..Self::behind(reached, alpha, Tick::ZERO, self.era, frame) }
+    }
+
+    /// The wall time since the last frame, smoothed if the clock smooths. It runs in a pause too.
+    /// Move by it whatever is no part of the game's time, such as a menu or a free camera.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.set_paused(true);
+    /// clock.advance_by(Duration::from_millis(7), &mut step_fn(|_| {}));
+    /// assert_eq!(clock.render_time().delta(), Duration::from_millis(7));
+    /// ```
+    pub const fn delta(self) -> Duration {
+        self.frame.delta
+    }
+
+    /// Whether this picture does not follow from the last one, so that trails and particles should
+    /// be cleared.
+    ///
+    /// It is true from a start or a jump until the second frame after it begins. So the next
+    /// picture sees it, whether you jump before `advance` or after. A call of `run_for` counts as
+    /// a frame, in a program that captures a video with it.
+    ///
+    /// ```
+    /// use tickwarp::prelude::*;
+    ///
+    /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    /// clock.restore(Tick::new(600));
+    /// let cuts = [(); 3].map(|()| {
+    ///     clock.advance(&mut step_fn(|_| {}));
+    ///     clock.render_time().is_cut()
+    /// });
+    /// assert_eq!(cuts, [true, false, false]);
+    /// ```
+    pub const fn is_cut(self) -> bool {
+        self.frame.is_cut
     }
 
     /// The era of the clock that it came from. It stays when the instant is delayed, dilated or
-    /// taken at another rate, and plays no part when instants are compared.
+    /// taken at another rate, and plays no part when instants are compared. Nor do
+    /// [`delta`](Self::delta) and [`is_cut`](Self::is_cut).
     pub const fn era(self) -> Era {
         self.era
     }
@@ -100,7 +159,8 @@ impl PresentationInstant {
     /// The instant `ticks` earlier, and never before tick 0.
     ///
     /// It is for a [`History`](super::History) or a [`CueReader`](super::CueReader). An
-    /// [`Interpolated`](super::Interpolated) remembers only its last tick.
+    /// [`Interpolated`](super::Interpolated) remembers only its last tick, and panics at such an
+    /// instant.
     ///
     /// ```
     /// use tickwarp::prelude::*;
@@ -112,7 +172,13 @@ impl PresentationInstant {
     /// ```
     #[must_use]
     pub fn delayed(self, ticks: Ticks) -> Self {
-        Self::behind(self.reached - ticks, self.alpha, Tick::ZERO, self.era)
+        if ticks == Ticks::ZERO {
+            return self;
+        }
+        let mut delayed =
+            self.moved(self.reached - ticks, self.alpha, self.frame.first_tick - ticks);
+        (delayed.frame.has_halted, delayed.shift.is_delayed_or_dilated) = (false, true);
+        delayed
     }
 
     /// The instant at which to sample what a slower system sets in
@@ -137,16 +203,16 @@ impl PresentationInstant {
     #[must_use]
     pub fn at_rate(self, rate: TickRate) -> Self {
         let own = self.reached.rate();
+        let first_tick = self.frame_start().last_tick_at(rate);
         if rate > own {
             let (passed, fraction) = self.position(rate);
-            let reached = SimTime::new(passed + Ticks::ONE, rate);
-            return Self { reached, alpha: fraction, ..self };
+            return self.moved(SimTime::new(passed + Ticks::ONE, rate), fraction, first_tick);
         }
         // The latest state of the slower system, the step that made it, and the one that makes the next.
         let reached = SimTime::new(self.reached.tick_at(rate), rate);
         let (start, end) = ((reached - Ticks::ONE).last_tick_at(own), reached.last_tick_at(own));
         let passed = start.until(self.reached.tick()).get() as f64 - 1.0 + self.alpha;
-        Self::behind(reached, passed / start.until(end).get() as f64, Tick::ZERO, self.era)
+        self.moved(reached, passed / start.until(end).get() as f64, first_tick)
     }
 
     /// Where a pulse that repeats every `period` is: from 0 to below 1, as an `f32` too.
@@ -182,17 +248,53 @@ impl PresentationInstant {
         if secs < wrap.as_secs_f32() { secs } else { 0.0 }
     }
 
+    /// The instant `fraction` after `passed` in dilated time, where a step is `step_length` ticks.
+    pub(super) fn dilated(
+        self,
+        passed: SimTime,
+        fraction: f64,
+        first_tick: Tick,
+        step_length: f64,
+    ) -> Self {
+        let shift = Shift { is_delayed_or_dilated: true, step_length: step_length as f32 };
+        Self { shift, ..self.moved(passed + Ticks::ONE, fraction, first_tick) }
+    }
+
+    /// Whether it is delayed or dilated.
+    #[inline]
+    pub(super) fn is_shifted(self) -> bool {
+        self.shift.is_delayed_or_dilated
+    }
+
+    pub(super) fn frame_start(self) -> SimTime {
+        SimTime::new(self.frame.first_tick, self.reached.rate())
+    }
+
+    /// Whether a cue for `time` is to be given.
+    pub(super) fn lets_out(self, time: SimTime) -> bool {
+        self.has_reached(time) || self.frame.has_halted && self.secs_since(time - Ticks::ONE) > 0.0
+    }
+
+    /// The ticks since the picture showed what the step that left `start` did. It is negative until
+    /// then. `start` is in ticks of `rate`, if that is known.
+    pub(super) fn ticks_since_the_step_of(self, start: Tick, rate: Option<TickRate>) -> f64 {
+        let (passed, fraction) = self.position(rate.unwrap_or(self.reached.rate()));
+        signed_ticks(start, passed) + fraction - f64::from(self.shift.step_length)
+    }
+
+    #[inline]
     pub(super) fn reached(self) -> Tick {
         self.reached.tick()
     }
 
+    #[inline]
     pub(super) fn alpha(self) -> f64 {
         self.alpha
     }
 
-    pub(super) fn ticks_since(self, tick: Tick) -> f64 {
+    fn ticks_since(self, tick: Tick) -> f64 {
         let (passed, fraction) = self.split();
-        tick.until(passed.tick()).get() as f64 - passed.tick().until(tick).get() as f64 + fraction
+        signed_ticks(tick, passed.tick()) + fraction
     }
 
     /// The last tick of `rate` that has passed, and the fraction of such a tick since.
@@ -210,6 +312,10 @@ impl PresentationInstant {
     fn split(self) -> (SimTime, f64) {
         if self.alpha < 1.0 { (self.reached - Ticks::ONE, self.alpha) } else { (self.reached, 0.0) }
     }
+}
+
+fn signed_ticks(from: Tick, to: Tick) -> f64 {
+    from.until(to).get() as f64 - to.until(from).get() as f64
 }
 
 impl PartialEq for PresentationInstant {

@@ -88,6 +88,11 @@ impl<T> Interpolated<T> {
     }
 
     /// The value to draw. One that did not change in the last tick is drawn where it is.
+    ///
+    /// # Panics
+    /// If `at` is delayed or dilated, since only the last tick is remembered.
+    #[inline]
+    #[track_caller]
     pub fn sample(&self, at: PresentationInstant) -> T
     where
         T: Interpolate + Clone,
@@ -111,13 +116,31 @@ impl<T> Interpolated<T> {
     /// clock.advance_by(Duration::from_millis(150), &mut step_fn(|step| pose.set(step.now(), "landed")));
     /// assert_eq!(*pose.sample_discrete(clock.render_time()), "falling");
     /// ```
+    ///
+    /// # Panics
+    /// As [`sample`](Self::sample).
+    #[track_caller]
     pub fn sample_discrete(&self, at: PresentationInstant) -> &T {
         if self.is_moving(at) { &self.previous } else { &self.current }
     }
 
+    #[inline]
+    #[track_caller]
     fn is_moving(&self, at: PresentationInstant) -> bool {
+        if at.is_shifted() {
+            sampled_at_a_shifted_instant();
+        }
         self.reached == at.reached() && at.alpha() < 1.0
     }
+}
+
+#[cold]
+#[track_caller]
+fn sampled_at_a_shifted_instant() -> ! {
+    panic!(
+        "an `Interpolated` remembers only its last tick, and was sampled at a delayed or dilated \
+         instant: pass the frame's own instant, or keep a `History`"
+    )
 }
 
 /// It comes to rest at its value, since its last move was in a tick of the old rate.

@@ -13,7 +13,7 @@
 //! | sounds and sparks | [`Cues`] and a [`CueReader`] |
 //! | snapshots, or the past | [`History`] |
 //! | a follow camera | [`Damped`] |
-//! | a cut after a load or a seek | [`Era`] |
+//! | a cut after a load or a seek | [`PresentationInstant::is_cut`] |
 //!
 //! ```
 //! use std::time::Duration;
@@ -32,6 +32,7 @@ mod cue_reader;
 mod cues;
 mod damped;
 mod era;
+mod frame;
 mod gameplay;
 #[cfg(any(feature = "glam", feature = "glam033"))]
 mod glam;
@@ -49,6 +50,7 @@ pub use cue_reader::CueReader;
 pub use cues::Cues;
 pub use damped::Damped;
 pub use era::Era;
+pub(crate) use frame::Frame;
 pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;

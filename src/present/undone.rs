@@ -2,7 +2,8 @@
 
 use alloc::collections::VecDeque;
 
-use super::cues::{Cue, Identity};
+use super::cues::Cue;
+use super::frame::Serial;
 use crate::time::Ticks;
 
 /// Values can only be compared one with another. So that the work stays linear, a cue is compared
@@ -39,14 +40,14 @@ impl<E> Undone<E> {
 
     /// Keeps at most the latest `most`.
     pub fn add(&mut self, cues: impl Iterator<Item = Cue<E>>, most: usize) {
-        self.cues.retain(|cue| cue.identity != Identity::NONE);
+        self.cues.retain(|cue| cue.serial != Serial::NONE);
         for cue in cues {
             if self.cues.len() >= most {
                 self.cues.pop_front();
             }
             self.cues.push_back(cue);
         }
-        self.cues.make_contiguous().sort_unstable_by_key(|cue| (cue.time, cue.identity));
+        self.cues.make_contiguous().sort_unstable_by_key(|cue| (cue.time, cue.serial));
         (self.gaps, self.expected) = ((0, 0), 0);
     }
 
@@ -58,7 +59,7 @@ impl<E> Undone<E> {
         let cues = &self.cues;
         let start = cues.partition_point(|undone| undone.time < cue.time - tolerance);
         let end = cues.partition_point(|undone| undone.time <= cue.time + tolerance);
-        let is_gap = |index: &usize| cues[*index].identity == Identity::NONE;
+        let is_gap = |index: &usize| cues[*index].serial == Serial::NONE;
         let known = if self.gaps.0 == start { self.gaps.1 } else { start };
         let first = known + (known..end).take_while(is_gap).count();
 
@@ -71,6 +72,6 @@ impl<E> Undone<E> {
             .find(|index| !is_gap(index) && cues[*index].value == cue.value);
         (self.gaps, self.expected) =
             ((start, first), found.unwrap_or(self.expected.max(start)) + 1);
-        found.map(|index| self.cues[index].identity = Identity::NONE).is_some()
+        found.map(|index| self.cues[index].serial = Serial::NONE).is_some()
     }
 }

@@ -10,18 +10,22 @@
 //!
 //! A [`Timeline`] also keeps copies of the world, so that it can seek to any tick of its past.
 
-mod digests;
-mod keyframes;
+mod head;
+mod keyframe;
+mod log;
+mod past;
 mod player;
 mod recorder;
 mod recording;
 #[cfg(feature = "serde")]
 mod saved;
+mod store;
 mod tape;
 mod timeline;
 
-pub use keyframes::Keyframe;
+pub use keyframe::Keyframe;
+pub use past::SeekProgress;
 pub use player::Replay;
 pub use recorder::Recorder;
 pub use recording::Recording;
-pub use timeline::{SeekProgress, Timeline};
+pub use timeline::Timeline;

@@ -1,3 +1,4 @@
+use super::head::Head;
 use super::recording::Recording;
 use super::tape::Tape;
 use crate::Error;
@@ -7,13 +8,12 @@ use crate::time::{SimTime, Tick, Ticks};
 /// Wraps a world, feeds it a [`Recording`], and checks its state against the recorded digests.
 ///
 /// Step the replay in place of the world, at any frame rate or warp. It halts at the end, or at
-/// the first digest that differs, and is unready from then on.
-///
-/// A coast stops at each digest. In a [determinism check](crate::testing::DeterminismCheck) it
-/// stops only at the last one, so that long coasts are tested too.
+/// the first digest that differs, and no tick runs or counts as dropped after that. A coast stops
+/// at each digest.
 ///
 /// ```
-/// use tickwarp::*;
+/// use tickwarp::prelude::*;
+/// use tickwarp::replay::{Recorder, Replay};
 ///
 /// #[derive(Default)]
 /// struct Bank { gold: u64 }
@@ -40,10 +40,17 @@ use crate::time::{SimTime, Tick, Ticks};
 /// clock.run_ticks(Ticks::MAX, &mut replay);
 /// assert_eq!(replay.outcome(), Some(Ok(())));
 /// assert_eq!(replay.world().gold, 400);
-/// # Ok::<(), Error>(())
+/// # Ok::<(), tickwarp::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Replay<W, E>(pub(super) Tape<W, E>);
+pub struct Replay<W, E> {
+    world: W,
+    tape: Tape<E>,
+    head: Head,
+    end: Tick,
+    digest: fn(&W, SimTime) -> u64,
+    outcome: Option<Result<(), Error>>,
+}
 
 impl<W, E> Replay<W, E> {
     /// Starts to replay into `world`, whose clock reads `now`.
@@ -57,60 +64,75 @@ impl<W, E> Replay<W, E> {
         recording: Recording<E>,
         digest: fn(&W, SimTime) -> u64,
     ) -> Result<Self, Error> {
-        let mut replay = Self(Tape::new(world, now));
-        replay.0.open(recording, digest)?;
-        replay.stop_at_the_end();
-        Ok(replay)
+        recording.starts_from(now, || digest(&world, now))?;
+        let (mut tape, end) = (Tape::new(|_| 0), recording.end().tick());
+        tape.append(recording);
+        let (head, outcome) =
+            (Head::new(&tape, now, 0, false), (end == now.tick()).then_some(Ok(())));
+        Ok(Self { world, tape, head, end, digest, outcome })
     }
 
     /// `None` while it plays, then whether it reached the end with every digest equal.
     ///
     /// The error is [`Error::ReplayDiverged`], or says that the clock was moved between steps.
     pub fn outcome(&self) -> Option<Result<(), Error>> {
-        self.0.stop
+        self.outcome
     }
 
     /// The world, to draw it.
     pub fn world(&self) -> &W {
-        &self.0.world
+        &self.world
     }
 
     /// The world, to change it. A change to its state shows at the next digest.
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.0.world
+        &mut self.world
     }
 
     /// Ends the replay, and returns the world.
     pub fn into_world(self) -> W {
-        self.0.world
+        self.world
     }
 
-    fn stop_at_the_end(&mut self) {
-        if self.0.digests.as_ref().is_some_and(|digests| digests.next().is_none()) {
-            self.0.stop = Some(Ok(()));
-        }
+    /// Whether it goes on, given that the clock is at `now`.
+    fn follows(&mut self, now: SimTime) -> bool {
+        self.outcome = self.outcome.or(now.goes_on_from(self.head.now).err().map(Err));
+        self.outcome.is_none()
     }
 }
 
 impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
     fn step(&mut self, step: &mut Step) {
-        while self.0.due_input(step.now()).is_some() {
-            self.0.world.handle(self.0.inputs.pop_front().expect("it is due"), step);
+        if self.follows(step.now()) {
+            let Self { world, tape, head, .. } = self;
+            head.use_up_inputs(tape, world, step);
+            head.step(world, step);
+            let tick = head.now.tick();
+            if head.expected(tape).is_some_and(|digest| digest != (self.digest)(world, head.now)) {
+                self.outcome = Some(Err(Error::ReplayDiverged { tick }));
+            } else if tick == self.end {
+                self.outcome = Some(Ok(()));
+            }
         }
-        self.0.step(step);
-        self.stop_at_the_end();
-        step.halted |= self.0.stop.is_some();
+        if self.outcome.is_some() {
+            step.finish();
+        }
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        self.0.coast(from, limit)
+        if self.follows(from) { self.head.coast(&mut self.world, limit) } else { Ticks::ZERO }
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        self.0.coast_limit(from)
+        let follows = self.outcome.is_none() && from == self.head.now;
+        if follows {
+            self.head.ticks_to_next().min(self.world.coast_limit(from))
+        } else {
+            Ticks::ZERO
+        }
     }
 
     fn is_ready(&self, tick: Tick) -> bool {
-        self.0.is_ready(tick)
+        self.outcome.is_none() && self.world.is_ready(tick)
     }
 }

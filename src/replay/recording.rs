@@ -1,5 +1,6 @@
 use alloc::vec::Vec;
 
+use crate::Error;
 use crate::sim::Input;
 use crate::time::{SimTime, Tick, TickRate};
 
@@ -23,12 +24,28 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn of<W>(world: &W, now: SimTime, digest: fn(&W, SimTime) -> u64) -> Self {
-        Self { tick: now.tick(), digest: digest(world, now) as i64 }
+    pub fn new(tick: Tick, digest: u64) -> Self {
+        Self { tick, digest: digest as i64 }
+    }
+
+    /// Ends a run whose world panicked on its way to `tick`, and so had no state there.
+    pub fn unreached(tick: Tick) -> Self {
+        Self::new(tick, 0)
     }
 }
 
 impl<E> Recording<E> {
+    /// Whether it can be played from `now`, in a state whose digest is `digest`.
+    pub(super) fn starts_from(
+        &self,
+        now: SimTime,
+        digest: impl FnOnce() -> u64,
+    ) -> Result<(), Error> {
+        now.goes_on_from(self.start())?;
+        let is_equal = self.checkpoints[0] == Checkpoint::new(now.tick(), digest());
+        if is_equal { Ok(()) } else { Err(Error::ReplayDiverged { tick: now.tick() }) }
+    }
+
     /// Where a replay's clock must start, and at what rate.
     pub fn start(&self) -> SimTime {
         SimTime::new(self.checkpoints[0].tick, self.rate)

@@ -1,4 +1,4 @@
-use super::{FixedStepper, Step};
+use super::{FixedStepper, Marks, Step};
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, UniqueStamp};
 
 /// The deterministic clock: what gameplay reads in place of `Instant::now()`.
@@ -62,17 +62,29 @@ impl GameClock {
         *self = Self::new(self.now().rate());
     }
 
-    /// Runs one tick of `world`, then advances. At [`Tick::MAX`] it does nothing.
-    ///
-    /// It does not ask [`is_ready`](FixedStepper::is_ready), and there is no frame to halt.
+    /// Runs one tick of `world`, then advances. If the world is not
+    /// [ready](FixedStepper::is_ready), or at [`Tick::MAX`], it does nothing.
     pub fn step<W: FixedStepper + ?Sized>(&mut self, world: &mut W) {
-        if self.now().tick() < Tick::MAX {
-            self.step_until_halt(world);
+        if self.can_step(world) {
+            self.run_one(world);
         }
     }
 
-    /// Runs a tick below `Tick::MAX`, and tells whether the world halted.
-    pub(crate) fn step_until_halt<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> bool {
+    pub(crate) fn can_step<W: FixedStepper + ?Sized>(&self, world: &W) -> bool {
+        self.now.tick() < Tick::MAX && world.is_ready(self.now.tick())
+    }
+
+    /// Runs a tick below `Tick::MAX`.
+    #[inline]
+    pub(crate) fn run_one<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> Marks {
+        let marks = self.within_the_tick(|step| world.step(step));
+        *self = Self::at(SimTime::new(Tick::new(self.now.tick().get() + 1), self.now.rate()), 0);
+        marks
+    }
+
+    /// Lends the step that leaves the present tick, and stays at that tick.
+    #[inline]
+    pub(crate) fn within_the_tick(&mut self, run: impl FnOnce(&mut Step)) -> Marks {
         /// Hands the stamps back even if the step panics, so that none is given out twice.
         struct Lent<'a>(Step, &'a mut u64);
 
@@ -84,14 +96,11 @@ impl GameClock {
 
         let (now, stamps_taken) = (self.now, self.stamps_taken);
         let mut lent = Lent(
-            Step { now, outer_now: now, stamps_taken, halted: false, is_in_a_check: false },
+            Step { now, outer_now: now, stamps_taken, marks: Marks::default() },
             &mut self.stamps_taken,
         );
-        world.step(&mut lent.0);
-        let halted = lent.0.halted;
-        drop(lent);
-        *self = Self::at(SimTime::new(Tick::new(now.tick().get() + 1), now.rate()), 0);
-        halted
+        run(&mut lent.0);
+        lent.0.marks
     }
 
     pub(crate) fn skip(&mut self, ticks: Ticks) {

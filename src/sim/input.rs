@@ -1,5 +1,4 @@
 use alloc::boxed::Box;
-use alloc::collections::vec_deque;
 
 use super::Step;
 use crate::time::{Moment, Tick};
@@ -53,7 +52,6 @@ impl<E> Input<E> {
         }
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) const fn billionths(&self) -> u32 {
         self.billionths
     }
@@ -79,6 +77,12 @@ impl<E> Input<E> {
     }
 }
 
+impl<E: Clone> Input<&E> {
+    pub(crate) fn cloned(self) -> Input<E> {
+        self.with(self.event.clone())
+    }
+}
+
 /// A world that takes events, from an [`InputQueue`](crate::InputQueue) or a
 /// [`Replay`](crate::Replay).
 ///
@@ -93,22 +97,6 @@ impl<E> Input<E> {
 pub trait InputHandler<E> {
     /// Applies one event.
     fn handle(&mut self, input: Input<E>, step: &mut Step);
-
-    /// How a timeline tells a control queue what it has played by itself.
-    #[doc(hidden)]
-    fn __playback(&self) -> Option<Playback<'_, E>> {
-        None
-    }
-}
-
-/// Not part of the API.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct Playback<'a, E> {
-    /// The inputs that led to the present state.
-    pub(crate) taken: vec_deque::Iter<'a, Input<E>>,
-    /// Up to here it has inputs of its own, which a new one would replace.
-    pub(crate) end: Tick,
 }
 
 macro_rules! forward_handler {
@@ -117,10 +105,6 @@ macro_rules! forward_handler {
         impl<E, W: InputHandler<E> + ?Sized> InputHandler<E> for $pointer {
             fn handle(&mut self, input: Input<E>, step: &mut Step) {
                 (**self).handle(input, step);
-            }
-
-            fn __playback(&self) -> Option<Playback<'_, E>> {
-                (**self).__playback()
             }
         }
     )*};

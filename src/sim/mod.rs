@@ -10,8 +10,9 @@ mod step;
 mod stepper;
 
 pub use game_clock::GameClock;
-pub use input::{Input, InputHandler, Playback};
+pub use input::{Input, InputHandler};
 pub(crate) use run::Run;
+pub(crate) use step::Marks;
 pub use step::Step;
 pub(crate) use stepper::offer_coast;
 pub use stepper::{FixedStepper, StepFn, step_fn};

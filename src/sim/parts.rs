@@ -2,22 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::{FixedStepper, Input, InputHandler, Playback, Step};
+use super::{FixedStepper, Input, InputHandler, Step};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Has one part coast exactly as far as all have agreed to.
-fn coast_in_full(
-    part: &mut (impl FixedStepper + ?Sized),
-    index: usize,
-    from: SimTime,
-    agreed: Ticks,
-) {
+fn coast_in_full<W: FixedStepper>(part: &mut W, index: usize, from: SimTime, agreed: Ticks) {
     let coasted = if agreed == Ticks::ZERO { agreed } else { part.coast(from, agreed) };
     assert!(
         coasted == agreed,
         "bug in `{}`, part {index} of the world: its `coast_limit` allowed {agreed} ticks from \
          tick {}, but its `coast` took {coasted}",
-        part.__type_name(),
+        core::any::type_name::<W>(),
         from.tick(),
     );
 }
@@ -50,10 +45,6 @@ macro_rules! tuple_of_parts {
         impl<Event: Clone, $($part: InputHandler<Event>),*> InputHandler<Event> for ($($part,)*) {
             fn handle(&mut self, input: Input<Event>, step: &mut Step) {
                 $(self.$index.handle(input.clone(), step);)*
-            }
-
-            fn __playback(&self) -> Option<Playback<'_, Event>> {
-                None$(.or_else(|| self.$index.__playback()))*
             }
         }
     };
@@ -91,10 +82,6 @@ macro_rules! list_of_parts {
         impl<E: Clone, W: InputHandler<E> $(, const $length: usize)?> InputHandler<E> for $list {
             fn handle(&mut self, input: Input<E>, step: &mut Step) {
                 self.iter_mut().for_each(|part| part.handle(input.clone(), step));
-            }
-
-            fn __playback(&self) -> Option<Playback<'_, E>> {
-                self.iter().find_map(W::__playback)
             }
         }
     };

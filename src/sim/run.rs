@@ -1,6 +1,6 @@
 //! The one loop of coasts and steps, for a frame, a seek and a rollback alike.
 
-use super::{FixedStepper, GameClock, offer_coast};
+use super::{FixedStepper, GameClock, Marks, offer_coast};
 use crate::time::{Tick, Ticks};
 
 /// What was run.
@@ -9,6 +9,7 @@ pub(crate) struct Run {
     pub stepped: Ticks,
     pub coasted: Ticks,
     pub halted: bool,
+    pub finished: bool,
     /// Then there is no state of the tick before to draw from.
     pub ended_in_a_coast: bool,
 }
@@ -42,23 +43,17 @@ impl GameClock {
     /// # Panics
     /// If a coast claims more than its limit, which is a bug in the world.
     pub fn run_until<W: FixedStepper + ?Sized>(&mut self, target: Tick, world: &mut W) {
-        self.run_towards(target, Ticks::MAX, world);
+        self.run_towards(target, world, || true);
     }
 
-    /// [`Self::run_until`], for at most `steps`.
+    /// [`Self::run_until`], for as long as it `may_step`.
     pub(crate) fn run_towards<W: FixedStepper + ?Sized>(
         &mut self,
         target: Tick,
-        mut steps: Ticks,
         world: &mut W,
+        mut may_step: impl FnMut() -> bool,
     ) {
-        loop {
-            let run = self.run(world, self.now().tick().until(target), steps, || true);
-            steps -= run.stepped;
-            if !run.halted {
-                return;
-            }
-        }
+        while self.run(world, self.now().tick().until(target), Ticks::MAX, &mut may_step).halted {}
     }
 
     /// Runs `ticks`, which must not lead past `Tick::MAX`, in at most `steps` and up to a halt.
@@ -72,10 +67,10 @@ impl GameClock {
     ) -> Run {
         // Bare counts, because nothing here can saturate and this loop runs for every tick.
         let (mut left, mut stepped) = (ticks.get(), 0);
-        let (mut halted, mut ended_in_a_coast) = (false, false);
+        let (mut marks, mut ended_in_a_coast) = (Marks::default(), false);
         while left > 0
             && stepped < steps.get()
-            && !halted
+            && !marks.halted
             && has_time()
             && world.is_ready(self.now().tick())
         {
@@ -86,10 +81,11 @@ impl GameClock {
                 ended_in_a_coast = true;
                 break;
             }
-            halted = self.step_until_halt(world);
+            marks = self.run_one(world);
             (left, stepped) = (left - 1, stepped + 1);
         }
         let coasted = Ticks::new(ticks.get() - left - stepped);
-        Run { stepped: Ticks::new(stepped), coasted, halted, ended_in_a_coast }
+        let Marks { halted, finished, .. } = marks;
+        Run { stepped: Ticks::new(stepped), coasted, halted, finished, ended_in_a_coast }
     }
 }

@@ -20,12 +20,26 @@ pub struct Step {
     /// The clock's own time, which `now` is not in a step of another rate.
     pub(super) outer_now: SimTime,
     pub(super) stamps_taken: u64,
-    pub(crate) halted: bool,
-    /// Whether a determinism check is running, which needs coasts that no digest cuts short.
-    pub(crate) is_in_a_check: bool,
+    pub(crate) marks: Marks,
+}
+
+/// What a step tells those who run it. It passes through any wrapper of the user's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Marks {
+    pub halted: bool,
+    /// The world has ended on purpose, as a replay does, so later ticks are not missed.
+    pub finished: bool,
+    /// The world plays its past, and takes no new input before this tick. It also says so in the
+    /// first step after that past.
+    pub ignores_input_until: Option<Tick>,
 }
 
 impl Step {
+    /// Halts for good.
+    pub(crate) fn finish(&mut self) {
+        (self.marks.halted, self.marks.finished) = (true, true);
+    }
+
     /// The tick being left. What is due at this tick fires in this step.
     pub fn tick(&self) -> Tick {
         self.now.tick()
@@ -40,19 +54,18 @@ impl Step {
     /// [`at_rate`](Self::at_rate).
     ///
     /// What a slower system does is shown at the end of its own, longer tick. Raise a cue or end a
-    /// life with this time to have it shown with the clock's next tick, as a step that halts needs.
+    /// life with this time to have it shown with the clock's next tick.
     ///
     /// ```
     /// use tickwarp::prelude::*;
     ///
     /// let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
     /// let (mut cues, mut reader) = (Cues::new(), CueReader::new());
-    /// clock.run_ticks(Ticks::new(60), &mut step_fn(|step| step.at_rate(TickRate::hz(10), |slow| {
-    ///     cues.raise(slow.outer_now(), "game over");
-    ///     slow.halt();
+    /// clock.run_ticks(Ticks::new(2), &mut step_fn(|step| step.at_rate(TickRate::hz(10), |slow| {
+    ///     cues.raise(slow.now(), "in six ticks");
+    ///     cues.raise(slow.outer_now(), "at once");
     /// })));
-    /// clock.show_latest();
-    /// assert_eq!(reader.read(&cues, clock.render_time()).next(), Some("game over"));
+    /// assert!(reader.read(&cues, clock.render_time()).eq(["at once"]));
     /// ```
     pub fn outer_now(&self) -> SimTime {
         self.outer_now
@@ -82,10 +95,10 @@ impl Step {
 
     /// Ends the frame after this tick, so that the game can react before more time passes.
     ///
-    /// The report says [`halted`](crate::FrameReport::halted), and the rest of the frame does
-    /// not count as dropped. The next frame runs as usual unless you pause.
+    /// The report says [`halted`](crate::FrameReport::halted), the picture shows this tick's result,
+    /// and the rest of the frame does not count as dropped. The next frame runs as usual unless you pause.
     pub fn halt(&mut self) {
-        self.halted = true;
+        self.marks.halted = true;
     }
 
     /// Runs a system at another rate: once for each tick of `rate` that begins within this step,
@@ -132,6 +145,6 @@ impl Step {
     pub fn lend(&mut self, run: impl FnOnce(Step) -> Step) {
         let returned = run(Self { ..*self });
         self.stamps_taken = self.stamps_taken.max(returned.stamps_taken);
-        self.halted |= returned.halted;
+        self.marks = Marks { halted: self.marks.halted || returned.marks.halted, ..returned.marks };
     }
 }

@@ -19,6 +19,10 @@ use crate::time::{SimTime, Tick, Ticks};
 ///         self.ore += 3;
 ///     }
 ///
+///     fn coast_limit(&self, _: SimTime) -> Ticks {
+///         Ticks::MAX
+///     }
+///
 ///     fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
 ///         self.ore += 3 * limit.get();
 ///         limit
@@ -88,12 +92,6 @@ pub trait FixedStepper {
         Ticks::ZERO
     }
 
-    /// The name to give in a panic, also from behind a `dyn`.
-    #[doc(hidden)]
-    fn __type_name(&self) -> &'static str {
-        core::any::type_name::<Self>()
-    }
-
     /// False while `tick` cannot run yet, as when a peer's input is missing.
     ///
     /// The frame then ends, and the rest of it is dropped or [owed](crate::ClockBuilder::catch_up).
@@ -117,10 +115,6 @@ macro_rules! forward_stepper {
 
             fn coast_limit(&self, from: SimTime) -> Ticks {
                 (**self).coast_limit(from)
-            }
-
-            fn __type_name(&self) -> &'static str {
-                (**self).__type_name()
             }
 
             fn is_ready(&self, tick: Tick) -> bool {
@@ -167,7 +161,7 @@ pub(crate) fn offer_coast<W: FixedStepper + ?Sized>(
     }
     let coasted = world.coast(from, limit);
     if coasted > limit {
-        coasted_too_far(world.__type_name(), from.tick(), limit, coasted);
+        coasted_too_far(core::any::type_name::<W>(), from.tick(), limit, coasted);
     }
     coasted
 }

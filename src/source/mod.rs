@@ -1,5 +1,6 @@
-//! Where wall time comes from.
+//! What comes from the machine: wall time, and numbers that differ from run to run.
 
+mod identity;
 #[cfg(feature = "std")]
 mod instant;
 mod manual;
@@ -8,6 +9,7 @@ use alloc::boxed::Box;
 use alloc::rc::Rc;
 use core::time::Duration;
 
+pub(crate) use identity::{Counter, Identity};
 #[cfg(feature = "std")]
 pub use instant::InstantSource;
 pub use manual::ManualSource;

@@ -4,6 +4,7 @@ use super::Reading;
 use super::trust::Trust;
 use super::wall_time::WallTime;
 use crate::present::Era;
+use crate::source::Identity;
 use crate::time::{Moment, SimTime, Tick, TickRate, TimeScale};
 
 /// A server that gives the same moment for this many seconds has paused.
@@ -27,7 +28,7 @@ pub(super) fn answer(
 }
 
 fn untimed(time: SimTime, speed: TimeScale) -> Reading {
-    let era = Era::first(SimTime::new(Tick::ZERO, time.rate()));
+    let era = Era::identified(Identity::default(), SimTime::new(Tick::ZERO, time.rate()));
     Reading::new(time, speed, era, WallTime::default())
 }
 

@@ -4,7 +4,7 @@ use super::delays::{Delays, Harm};
 use super::stream::Stream;
 use super::trust::{Heard, Verdict};
 use super::{LinkStatus, Reading, bare_ticks};
-use crate::present::{Era, PresentationInstant};
+use crate::present::{Era, Frame, PresentationInstant};
 use crate::time::{Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// For a server that has gone back by fewer seconds of wall time, the picture waits.
@@ -47,6 +47,9 @@ pub struct Playout {
     stream: Option<Stream>,
     /// That of the instants, once there have been any.
     shown_era: Option<Era>,
+    /// The last frame that was drawn in that era, and when.
+    frame: Option<(Frame, Duration)>,
+    last_drawn: Option<Duration>,
 }
 
 impl Playout {
@@ -58,6 +61,8 @@ impl Playout {
             delays: Delays::new(Harm::Hold),
             stream: None,
             shown_era: None,
+            frame: None,
+            last_drawn: None,
         }
     }
 
@@ -73,18 +78,24 @@ impl Playout {
     /// The instant to draw in the frame at `now`, or `None` before the first snapshot. Call it once
     /// in each frame, after observing what has arrived.
     pub fn render_time(&mut self, now: Duration) -> Option<PresentationInstant> {
+        let delta = now.saturating_sub(self.last_drawn.replace(now).unwrap_or(now));
         let stream = self.stream.as_mut()?;
+        let first_tick = stream.shown.tick();
+        let frame = match self.frame {
+            Some((frame, drawn)) if drawn == now => frame,
+            last => Frame { is_cut: last.is_none(), ..Frame::cut(first_tick, delta) },
+        };
+        self.frame = Some((frame, now));
         stream.draw(now.into(), &self.delays, self.extrapolation);
         let time = SimTime::new(stream.shown.tick(), stream.newest().rate());
-        Some(PresentationInstant::after(time, stream.shown.fraction(), self.shown_era?))
+        Some(PresentationInstant::after(time, stream.shown.fraction(), self.shown_era?, frame))
     }
 
     /// The server's era that it follows, or `None` before the first reading. Drop a snapshot whose
     /// reading has another.
     ///
-    /// The instants carry the same era, unless the picture has had to go back without one, as
-    /// when the server's process restarts. Then they carry one of the playout's own. So join again
-    /// when [theirs](PresentationInstant::era) changes.
+    /// The instants carry the same era, unless the picture has had to go back without one, as after
+    /// a rollback on the server. So join again when they say [`is_cut`](PresentationInstant::is_cut).
     pub fn era(&self) -> Option<Era> {
         self.stream.as_ref().map(|stream| stream.newest().era())
     }
@@ -154,8 +165,9 @@ impl Playout {
 
     /// The instants take the server's era if that is news, and else one of their own.
     fn start_an_era(&mut self, reading: Reading, is_news: bool) {
+        self.frame = None;
         self.shown_era = Some(match self.shown_era {
-            Some(era) if !is_news || era == reading.era() => era.next(reading.time()),
+            Some(era) if !is_news || era == reading.era() => Era::new(reading.time()),
             _ => reading.era(),
         });
     }

@@ -3,7 +3,7 @@ use core::time::Duration;
 use super::wall_time::WallTime;
 use crate::clock::SimulationClock;
 use crate::present::Era;
-use crate::source::TimeSource;
+use crate::source::{Identity, TimeSource};
 use crate::time::{BILLION, Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// What a clock was doing at one moment of its wall time: its time, render time, speed and era.
@@ -29,7 +29,7 @@ pub struct Reading {
     /// In billionths. A bare integer reads the same in every format.
     speed: u64,
     era_start: SimTime,
-    era_number: u32,
+    era_number: Identity,
     pub(super) wall: WallTime,
     /// For how many microseconds the next tick has been due.
     overdue: u32,
@@ -67,7 +67,7 @@ impl Reading {
 
     /// The clock's era.
     pub const fn era(self) -> Era {
-        Era::numbered(self.era_number, self.era_start)
+        Era::identified(self.era_number, self.era_start)
     }
 
     /// One whose picture is at its tick.
@@ -77,7 +77,7 @@ impl Reading {
             alpha: BILLION as u32,
             speed: speed.billionths() as u64,
             era_start: era.start(),
-            era_number: era.number(),
+            era_number: era.identity(),
             wall,
             overdue: 0,
         }

@@ -39,7 +39,11 @@ impl Aim {
     pub fn match_speed<S: TimeSource>(&self, clock: &mut SimulationClock<S>, speed: TimeScale) {
         let reserve = if clock.time_scale() > speed { self.reserve() } else { 0.0 };
         let must_gain = self.behind(clock) + reserve > 0.0;
-        clock.set_time_scale(if must_gain { speed.max(TimeScale::REAL_TIME) } else { speed });
+        clock.set_time_scale_since_the_last_frame(if must_gain {
+            speed.max(TimeScale::REAL_TIME)
+        } else {
+            speed
+        });
     }
 
     /// Has `clock` slew, owe or wait, and says whether it waits. Being behind is made up `at_once`,

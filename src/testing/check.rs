@@ -183,12 +183,12 @@ impl<'a, W: FixedStepper, D: PartialEq> DeterminismCheck<'a, W, D> {
     /// # Errors
     /// As [`check_determinism`].
     #[cfg(feature = "serde")]
-    pub fn run_and_diff(mut self) -> Result<(), super::Desync>
+    pub fn run_and_diff(mut self) -> Result<(), Divergence>
     where
         D: serde::Serialize,
     {
-        self.find(super::desync::compare)
-            .map_err(|(divergence, diff)| super::Desync { divergence, diff })
+        self.find(super::diff::compare)
+            .map_err(|(divergence, diff)| Divergence { diff, ..divergence })
     }
 }
 

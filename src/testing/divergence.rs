@@ -20,8 +20,10 @@ use crate::time::{Tick, Ticks};
 /// let check = DeterminismCheck::new(TickRate::HZ_60, Ticks::new(9), new_game, |game, _| game.0);
 /// assert_eq!(check.run().unwrap_err().scenario(), "stepped a second time");
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Divergence {
+    #[cfg(feature = "serde")]
+    pub(super) diff: Option<super::Diff>,
     pub(super) scenario: Scenario,
     pub(super) tick: Tick,
     pub(super) fault: Fault,
@@ -42,6 +44,24 @@ pub(super) enum Fault {
 }
 
 impl Divergence {
+    pub(super) fn new(scenario: Scenario, tick: Tick, fault: Fault) -> Self {
+        Self {
+            #[cfg(feature = "serde")]
+            diff: None,
+            scenario,
+            tick,
+            fault,
+        }
+    }
+
+    /// The first few fields that differ, if it came from
+    /// [`run_and_diff`](super::DeterminismCheck::run_and_diff). The left values are those of the run
+    /// that was stepped.
+    #[cfg(feature = "serde")]
+    pub fn differences(&self) -> &[super::Difference] {
+        self.diff.as_ref().map_or(&[], super::Diff::differences)
+    }
+
     /// The first tick at which the states were seen to differ.
     ///
     /// A fault in the step whose [`tick`](crate::Step::tick) is T shows at T + 1.
@@ -110,7 +130,12 @@ impl fmt::Display for Divergence {
                 "`coast_limit` promises too much at tick {tick}, in the scenario \"{scenario}\": \
                  it allowed a coast of {promised} ticks, but `coast` took {taken}."
             ),
+        }?;
+        #[cfg(feature = "serde")]
+        if let Some(diff) = &self.diff {
+            write!(f, "\nIn the stepped run and in this one, {diff}")?;
         }
+        Ok(())
     }
 }
 

@@ -70,7 +70,13 @@ mockall::mock! {
         fn step(&mut self, step: &mut Step);
         fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks;
         fn coast_limit(&self, from: SimTime) -> Ticks;
-        fn is_ready(&self, tick: Tick) -> bool;
+    }
+}
+
+mockall::mock! {
+    #[derive(Debug)]
+    pub Readiness {
+        pub fn is_ready(&self, tick: Tick) -> bool;
     }
 }
 
@@ -91,8 +97,7 @@ use __mock_MockAllMethods_FixedStepper as expectations;
 #[derive(Debug, Default)]
 pub struct MockCoastingStepper {
     mock: MockAllMethods,
-    mocks_coast_limit: bool,
-    mocks_readiness: bool,
+    readiness: Option<MockReadiness>,
 }
 
 impl MockCoastingStepper {
@@ -111,21 +116,20 @@ impl MockCoastingStepper {
         self.mock.expect_coast()
     }
 
-    /// Expects calls to [`coast_limit`](FixedStepper::coast_limit). Without this it is no ticks.
+    /// Expects calls to [`coast_limit`](FixedStepper::coast_limit), which come only to a part of a
+    /// larger world.
     pub fn expect_coast_limit(&mut self) -> &mut expectations::__coast_limit::Expectation {
-        self.mocks_coast_limit = true;
         self.mock.expect_coast_limit()
     }
 
     /// Expects calls to [`is_ready`](FixedStepper::is_ready).
-    pub fn expect_is_ready(&mut self) -> &mut expectations::__is_ready::Expectation {
-        self.mocks_readiness = true;
-        self.mock.expect_is_ready()
+    pub fn expect_is_ready(&mut self) -> &mut __mock_MockReadiness::__is_ready::Expectation {
+        self.readiness.get_or_insert_default().expect_is_ready()
     }
 
     /// Checks that the expectations so far were met, and clears them.
     pub fn checkpoint(&mut self) {
-        (self.mocks_coast_limit, self.mocks_readiness) = (false, false);
+        self.readiness = None;
         self.mock.checkpoint();
     }
 }
@@ -140,10 +144,10 @@ impl FixedStepper for MockCoastingStepper {
     }
 
     fn coast_limit(&self, from: SimTime) -> Ticks {
-        if self.mocks_coast_limit { self.mock.coast_limit(from) } else { Ticks::ZERO }
+        self.mock.coast_limit(from)
     }
 
     fn is_ready(&self, tick: Tick) -> bool {
-        !self.mocks_readiness || self.mock.is_ready(tick)
+        self.readiness.as_ref().is_none_or(|mock| mock.is_ready(tick))
     }
 }

@@ -3,8 +3,6 @@
 
 mod check;
 #[cfg(feature = "serde")]
-mod desync;
-#[cfg(feature = "serde")]
 mod diff;
 mod divergence;
 pub mod frames;
@@ -16,8 +14,6 @@ mod scenario;
 mod search;
 
 pub use check::{DeterminismCheck, check_determinism};
-#[cfg(feature = "serde")]
-pub use desync::Desync;
 #[cfg(feature = "serde")]
 pub use diff::{Diff, Difference, diff};
 pub use divergence::Divergence;

@@ -18,11 +18,10 @@ pub(super) struct Sample<D> {
 pub(super) struct Halts(u64);
 
 impl Halts {
-    /// Runs a step as part of a check.
+    /// Runs a step, and notes whether it halts.
     pub fn step(&mut self, world: &mut impl FixedStepper, step: &mut Step) {
-        step.is_in_a_check = true;
         world.step(step);
-        if step.halted {
+        if step.marks.halted {
             self.0 = fastrand::Rng::with_seed(self.0 ^ step.tick().get()).u64(..);
         }
     }

@@ -20,7 +20,7 @@ const PATIENCE: u32 = 10_000;
 type Finding<R> = (Divergence, Option<R>);
 
 /// All that decides how a scenario unfolds, so that narrowing can repeat it.
-struct Run<'a, D, R> {
+struct Trial<'a, D, R> {
     scenario: Scenario,
     landings: &'a [Tick],
     compare: Compare<D, R>,
@@ -44,12 +44,12 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         landings.retain(|tick| *tick > opening && self.end.get() > SAMPLES);
 
         for scenario in self.scenarios() {
-            let run = Run { scenario, landings: &landings, compare };
-            if let Some(mismatch) = self.play(&run, &reference, self.end)? {
+            let trial = Trial { scenario, landings: &landings, compare };
+            if let Some(mismatch) = self.play(&trial, &reference, self.end)? {
                 let Mismatch { different, in_coast, report, fault, .. } =
-                    self.narrow(&run, mismatch)?;
+                    self.narrow(&trial, mismatch)?;
                 let tick = different - Ticks::new(u64::from(in_coast));
-                return Err((Divergence { scenario, tick, fault }, report));
+                return Err((Divergence::new(scenario, tick, fault), report));
             }
         }
         Ok(())
@@ -74,10 +74,14 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         let mut world = (self.new_world)();
         let (mut clock, mut halts) = (GameClock::new(self.rate), Halts::default());
         let sample = |&tick: &Tick| {
-            while clock.now().tick() < tick
-                && (0..PATIENCE).any(|_| world.is_ready(clock.now().tick()))
-            {
-                clock.step(&mut step_fn(|step| halts.step(&mut world, step)));
+            let mut refusals = 0;
+            while clock.now().tick() < tick && refusals < PATIENCE {
+                if world.is_ready(clock.now().tick()) {
+                    clock.step(&mut step_fn(|step| halts.step(&mut world, step)));
+                    refusals = 0;
+                } else {
+                    refusals += 1;
+                }
             }
             (clock.now().tick() == tick).then(|| Sample {
                 tick,
@@ -91,15 +95,15 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
     /// Runs a scenario up to `end`, or up to its first difference from `expected`.
     fn play<R>(
         &mut self,
-        run: &Run<'_, D, R>,
+        trial: &Trial<'_, D, R>,
         expected: &[Sample<D>],
         end: Tick,
     ) -> Result<Option<Mismatch<R>>, Finding<R>> {
-        let scenario = run.scenario;
+        let scenario = trial.scenario;
         let up_to_the_end = |ticks: &[Tick]| -> Vec<Tick> {
             ticks.iter().copied().filter(|tick| *tick < end).chain([end]).collect()
         };
-        let landings = up_to_the_end(run.landings);
+        let landings = up_to_the_end(trial.landings);
         let limits = scenario.coast_limits(Tick::ZERO.until(self.end));
         let world = (self.new_world)();
         let mut before_a_step = |world: &mut W, tick| match scenario {
@@ -109,7 +113,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             _ => {}
         };
         let mut probe =
-            Probe::new(world, &mut self.digest, run.compare, expected, &landings, limits);
+            Probe::new(world, &mut self.digest, trial.compare, expected, &landings, limits);
         probe.before_a_step = Some(&mut before_a_step);
         let mut clock = SimulationClock::new(ManualSource::new(), self.rate);
         probe.observe(clock.time());
@@ -133,10 +137,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
                 } else if refusals < PATIENCE {
                     refusals += 1;
                 } else if scenario == Scenario::SteppedAgain {
-                    return Err((
-                        Divergence { scenario, tick: clock.tick(), fault: Fault::NeverReady },
-                        None,
-                    ));
+                    return Err((Divergence::new(scenario, clock.tick(), Fault::NeverReady), None));
                 } else {
                     // Stepping got past this tick, so a different state is what holds the world up.
                     probe.fail(clock.tick(), Fault::Differs, None);
@@ -152,7 +153,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             }
         }
         match probe.broken_promise {
-            Some((tick, fault)) => Err((Divergence { scenario, tick, fault }, None)),
+            Some((tick, fault)) => Err((Divergence::new(scenario, tick, fault), None)),
             None => Ok(probe.mismatch),
         }
     }
@@ -160,7 +161,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
     /// Closes in on the first tick that differs, with a finer reference between the two known.
     fn narrow<R>(
         &mut self,
-        run: &Run<'_, D, R>,
+        trial: &Trial<'_, D, R>,
         mut found: Mismatch<R>,
     ) -> Result<Mismatch<R>, Finding<R>> {
         loop {
@@ -171,7 +172,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             // Starting a little early shows whether the ends of coasts can be trusted.
             let ticks = spread(found.same - Ticks::new(16), found.different, 2 * SAMPLES);
             let reference = self.reference(&ticks);
-            found.keep_closer(self.play(run, &reference, found.different)?);
+            found.keep_closer(self.play(trial, &reference, found.different)?);
 
             // What is left lies within one coast. Ending the run sooner shortens that coast.
             let mut ends: &[Tick] = &ticks;
@@ -179,7 +180,7 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
                 ends = &ends[ends.partition_point(|tick| *tick <= found.same)..];
                 ends = &ends[..ends.partition_point(|tick| *tick < found.different)];
                 let Some(&end) = ends.get(ends.len() / 2) else { break };
-                match self.play(run, &reference, end)? {
+                match self.play(trial, &reference, end)? {
                     None => found.same = end,
                     mismatch => found.keep_closer(mismatch),
                 }

@@ -3,6 +3,7 @@ use core::fmt;
 use core::ops::{Add, AddAssign, Sub, SubAssign};
 
 use super::{Tick, TickRate, Ticks, saturating_u64};
+use crate::Error;
 
 /// Simulation time: a [`Tick`] and the rate that turns it into seconds.
 ///
@@ -77,6 +78,17 @@ impl SimTime {
         match self.tick_at(rate) {
             Tick::MAX => Tick::MAX,
             next => Self::new(next, rate).last_tick_at(self.rate),
+        }
+    }
+
+    /// Whether a clock that reads this can go on with a run that has got to `expected`.
+    pub(crate) fn goes_on_from(self, expected: Self) -> Result<(), Error> {
+        if expected.rate != self.rate {
+            Err(Error::RateMismatch { saved: expected.rate, clock: self.rate })
+        } else if expected.tick != self.tick {
+            Err(Error::TickMismatch { expected: expected.tick, found: self.tick })
+        } else {
+            Ok(())
         }
     }
 

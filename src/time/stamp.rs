@@ -40,14 +40,6 @@ impl UniqueStamp {
     pub const fn sequence(self) -> u64 {
         self.sequence.get()
     }
-
-    /// Its time in milliseconds, plus 0.001 for each stamp of its tick so far.
-    ///
-    /// This is for display and ported code: at 60 Hz it meets the next tick's after some 16,000
-    /// stamps. Use the stamp itself as the id.
-    pub fn as_millis_f64(self) -> f64 {
-        self.time.as_millis_f64() + self.sequence.get() as f64 * 0.001
-    }
 }
 
 /// By seconds and then by sequence, which goes on across a change of rate.

@@ -43,7 +43,6 @@ impl Tick {
     }
 
     /// The ticks from `earlier` to here, or none if that is later.
-    // Not `Sub<Tick>`: beside a second impl, `tick - waits.sum()` would no longer infer its type.
     #[doc(alias = "sub", alias = "-")]
     pub const fn since(self, earlier: Self) -> Ticks {
         earlier.until(self)

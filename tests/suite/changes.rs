@@ -9,6 +9,9 @@ use tickwarp::replay::{Keyframe, Timeline};
 
 use crate::common::*;
 
+type Command = Control<u8, u64>;
+
+const KEYS: [u8; 3] = [0, 1, 2];
 const FLIGHT: Ticks = Ticks::new(3);
 const FIRINGS_A_SECOND: u32 = 100;
 /// In seconds: how near two times may be before their order is left to rounding.
@@ -22,9 +25,10 @@ struct Fact {
     ended: Option<SimTime>,
 }
 
-/// Each input fires a shot, with a sound.
+/// Each event fires a shot, with a sound.
 #[derive(Clone, Debug, PartialEq)]
 struct Game {
+    controls: Controls<u8>,
     facts: Vec<Fact>,
     shots: Vec<(u64, Lifetime, Tick)>,
     sounds: Cues<u64>,
@@ -42,6 +46,7 @@ impl Game {
         let mut history = History::new(8);
         history.insert(start, 0.0);
         Self {
+            controls: Controls::new(),
             facts: Vec::new(),
             shots: Vec::new(),
             sounds: Cues::with_limits(ms(1 << 40), 4096),
@@ -53,9 +58,10 @@ impl Game {
     }
 }
 
-impl InputHandler<u64> for Game {
-    fn handle(&mut self, input: Input<u64>, step: &mut Step) {
-        let (id, now) = (input.into_event(), step.now());
+impl InputHandler<Command> for Game {
+    fn handle(&mut self, input: Input<Command>, step: &mut Step) {
+        let now = step.now();
+        let Some(id) = self.controls.apply(now, input.into_event()) else { return };
         self.facts.push(Fact { id, born: now + Ticks::ONE, ended: None });
         self.shots.push((id, Lifetime::new(now), now.tick() + FLIGHT));
         self.sounds.raise(now, id);
@@ -107,6 +113,8 @@ enum Call {
     Fire {
         in_millis: u64,
     },
+    Level(Command),
+    LoseFocus,
     Rate(u32),
     Scale(f64),
     Pause(bool),
@@ -128,11 +136,16 @@ fn call() -> impl Strategy<Value = Call> {
         12 => prop_oneof![6 => 0..40_u64, 1 => 100..900_u64].prop_map(|millis| Call::Advance { millis }),
         12 => Just(Call::Draw),
         5 => (0..30_u64).prop_map(|in_millis| Call::Fire { in_millis }),
+        4 => (select(&KEYS[..]), -2..3).prop_map(|(key, value)| Call::Level(match value {
+            -2 => Control::Press(key),
+            2 => Control::Release(key),
+            _ => Control::Axis(key, value),
+        })),
         3 => select(vec![7, 10, 20, 50, 60, 144]).prop_map(Call::Rate),
         2 => select(vec![0.0, 0.1, 1.0, 1.0, 3.0, 1000.0]).prop_map(Call::Scale),
         1 => prop::bool::weighted(0.3).prop_map(Call::Pause),
         2 => (0..=100_u64).prop_map(|percent| Call::Seek { percent }),
-        4 => select(vec![Call::SingleStep, Call::Branch, Call::Save, Call::Load, Call::NewGame, Call::Rollback]),
+        4 => select(vec![Call::SingleStep, Call::Branch, Call::Save, Call::Load, Call::NewGame, Call::Rollback, Call::LoseFocus]),
     ]
 }
 
@@ -144,18 +157,66 @@ struct Seen {
     heard: Vec<u64>,
 }
 
+/// A user's own wrapper around the timeline, which notes what passes through it.
+struct Wrapper<'a> {
+    timeline: &'a mut Timeline<Game, Command>,
+    passed: &'a mut Passed,
+}
+
+#[derive(Default)]
+struct Passed {
+    events: u64,
+    /// The events that came in live play.
+    taken: Vec<u64>,
+    live_steps: u64,
+    presses: usize,
+}
+
+impl InputHandler<Command> for Wrapper<'_> {
+    fn handle(&mut self, input: Input<Command>, step: &mut Step) {
+        if let Control::Event(id) = *input.event() {
+            assert_eq!(id, self.passed.events, "each event reaches one tick, in order");
+            self.passed.events += 1;
+            self.passed.taken.extend((step.now() == self.timeline.end()).then_some(id));
+        }
+        self.timeline.handle(input, step);
+    }
+}
+
+impl FixedStepper for Wrapper<'_> {
+    fn step(&mut self, step: &mut Step) {
+        let is_live = step.now() == self.timeline.end();
+        self.timeline.step(step);
+        let Game { controls, facts, .. } = self.timeline.world();
+        if is_live {
+            self.passed.live_steps += 1;
+            self.passed.presses +=
+                KEYS.iter().filter(|key| controls.was_pressed(step.now(), key)).count();
+            let born = facts.iter().filter(|fact| fact.born == step.now() + Ticks::ONE);
+            assert!(born.map(|fact| fact.id).eq(self.passed.taken.drain(..)));
+        }
+    }
+
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        self.timeline.coast(from, limit)
+    }
+}
+
 struct Session {
     clock: Clock,
-    timeline: Timeline<Game, u64>,
-    queue: InputQueue<u64>,
+    timeline: Timeline<Game, Command>,
+    queue: ControlQueue<u8, u64>,
     reader: CueReader<u64>,
     save: (ClockSave, Game),
     seen: Option<Seen>,
-    pushed: u64,
-    taken: u64,
+    /// What the player holds, and has done.
+    levels: [(bool, i32); 3],
+    presses: usize,
+    events: u64,
+    passed: Passed,
 }
 
-fn timeline(game: Game, clock: &Clock) -> Timeline<Game, u64> {
+fn timeline(game: Game, clock: &Clock) -> Timeline<Game, Command> {
     let timeline = Timeline::new(game, clock, 1 << 20, |game| Keyframe::cloned(game, 0));
     timeline.unwrap().with_keyframe_spacing(Ticks::new(6))
 }
@@ -168,11 +229,13 @@ impl Session {
             save: (clock.save(), game.clone()),
             timeline: timeline(game, &clock),
             clock,
-            queue: InputQueue::new(),
+            queue: ControlQueue::new(),
             reader: CueReader::new(),
             seen: None,
-            pushed: 0,
-            taken: 0,
+            levels: Default::default(),
+            presses: 0,
+            events: 0,
+            passed: Passed::default(),
         }
     }
 
@@ -181,13 +244,33 @@ impl Session {
         match call {
             Call::Advance { millis } => {
                 clock.source().advance(ms(millis));
-                clock.advance(&mut queue.feed(clock, timeline));
+                self.run(|clock, feed| clock.advance(feed));
             }
-            Call::SingleStep => _ = clock.run_ticks(Ticks::ONE, &mut queue.feed(clock, timeline)),
+            Call::SingleStep => self.run(|clock, feed| clock.run_ticks(Ticks::ONE, feed)),
             Call::Draw => self.draw(),
             Call::Fire { in_millis } => {
-                queue.push_at(clock.source().now() + ms(in_millis), self.pushed).unwrap();
-                self.pushed += 1;
+                queue
+                    .push_at(clock.source().now() + ms(in_millis), Control::Event(self.events))
+                    .unwrap();
+                self.events += 1;
+            }
+            Call::Level(control) => {
+                queue.push(control).unwrap();
+                match control {
+                    Control::Axis(key, value) => self.levels[usize::from(key)].1 = value,
+                    Control::Release(key) => self.levels[usize::from(key)].0 = false,
+                    Control::Press(key) => {
+                        self.presses += usize::from(!std::mem::replace(
+                            &mut self.levels[usize::from(key)].0,
+                            true,
+                        ));
+                    }
+                    _ => unreachable!(),
+                }
+            }
+            Call::LoseFocus => {
+                queue.release_all();
+                self.levels = Default::default();
             }
             Call::Rate(rate) => {
                 let mut game = timeline.world().clone();
@@ -224,15 +307,24 @@ impl Session {
             }
             Call::Rollback => self.roll_back(),
         }
-        // Each input reaches one tick, in order.
-        for fact in &self.timeline.world().facts {
-            assert!(fact.id <= self.taken);
-            self.taken += u64::from(fact.id == self.taken);
+    }
+
+    fn run(&mut self, call: impl FnOnce(&mut Clock, &mut dyn FixedStepper) -> FrameReport) {
+        let Self { clock, timeline, queue, passed, .. } = self;
+        let (was_held_up, live_steps, end) =
+            (passed.events < self.events, passed.live_steps, timeline.end());
+        let mut wrapper = Wrapper { timeline, passed };
+        let mut feed = queue.feed(clock, &mut wrapper);
+        let report = call(clock, &mut feed);
+        drop(feed);
+
+        assert!(timeline.end() >= end, "input in the past erased the future");
+        assert!(!report.halted || clock.render_time().has_reached(clock.time()), "a halt is shown");
+        assert!(passed.presses <= self.presses, "a level made a press");
+        if passed.live_steps > live_steps && !was_held_up {
+            let controls = &timeline.world().controls;
+            assert_eq!(KEYS.map(|key| (controls.is_held(&key), controls.axis(&key))), self.levels);
         }
-        assert_eq!(
-            (self.taken + self.queue.len() as u64, self.timeline.fault()),
-            (self.pushed, None)
-        );
     }
 
     fn roll_back(&mut self) {

@@ -1,3 +1,4 @@
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
@@ -36,11 +37,27 @@ pub fn at(tick: u64) -> SimTime {
     SimTime::new(Tick::new(tick), TickRate::HZ_60)
 }
 
-/// The instant `alpha` of the way from `tick` to the next, at 60 Hz.
+/// The instant `alpha` of the way from `tick` to the next, at 60 Hz. All are of one era.
 pub fn instant(tick: u64, alpha: f64) -> PresentationInstant {
-    let mut clock = clock(60);
+    thread_local!(static CLOCK: Clock = clock(60));
+    let mut clock = CLOCK.with(Clock::clone);
     clock.commit_ticks(Ticks::new(tick + 1));
     clock.render_time_at(alpha).unwrap()
+}
+
+/// Takes a stamp and stays at the tick, as only a step that does not finish can.
+pub fn take_a_stamp(clock: &mut Clock) -> UniqueStamp {
+    let mut world = step_fn(|step| panic::resume_unwind(Box::new(step.unique_now())));
+    let unwound = panic::catch_unwind(AssertUnwindSafe(|| clock.commit_step(&mut world)));
+    *unwound.unwrap_err().downcast().unwrap()
+}
+
+/// The message that `call` panics with.
+#[track_caller]
+pub fn panic_of<T>(call: impl FnOnce() -> T) -> String {
+    let payload = panic::catch_unwind(AssertUnwindSafe(call)).err().expect("it should panic");
+    let text = payload.downcast_ref::<&str>().map(|text| text.to_string());
+    text.unwrap_or_else(|| *payload.downcast().unwrap())
 }
 
 /// Lets `wall` pass on the clock's source, and runs a frame.

@@ -12,7 +12,7 @@ fn may_import(folder: &str) -> &'static [&'static str] {
         "time" | "source" => &[],
         "sim" => &["time"],
         "gameplay" => &["time", "sim"],
-        "present" => &["time", "sim", "gameplay"],
+        "present" => &LAYERS[..4],
         "pacing" => &["time", "source"],
         "clock" => &LAYERS[..6],
         "input" => &LAYERS[..7],

@@ -57,6 +57,7 @@ mod clock {
     mod owed;
     mod plan;
     mod properties;
+    mod speed;
     mod wall_time;
 }
 

@@ -19,8 +19,7 @@ use crate::parts::{Part, Parts};
 /// struct Ore(u64);
 ///
 /// let mut app = App::new();
-/// let plugin = TickwarpPlugin::new(|clock| clock.work_budget(Duration::from_secs(1))); // in case it cannot coast
-/// app.add_plugins((bevy_time::TimePlugin, plugin))
+/// app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()))
 ///     .init_resource::<Ore>()
 ///     .add_systems(FixedUpdate, |mut ore: ResMut<Ore>| ore.0 += 1)
 ///     .add_systems(FixedCoast, |mut ore: ResMut<Ore>, coast: Coast| ore.0 += coast.ticks().get())

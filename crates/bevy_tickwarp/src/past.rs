@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::mem;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
@@ -76,8 +77,8 @@ struct Guest {
     world: Mutex<World>,
     save: Save,
     load: Load,
-    digest: Digest,
-    is_seeking: bool,
+    digest: Mutex<Digest>,
+    is_seeking: AtomicBool,
     /// Taken beforehand, since a timeline that is refused drops its world.
     first_keyframe: Mutex<Option<Keyframe<Self>>>,
 }
@@ -85,11 +86,22 @@ struct Guest {
 impl Guest {
     fn new(save: Save, load: Load) -> Self {
         let (world, first_keyframe) = Default::default();
-        Self { world, save, load, digest: |_| 0, is_seeking: false, first_keyframe }
+        Self {
+            world,
+            save,
+            load,
+            digest: Mutex::new(|_| 0),
+            is_seeking: false.into(),
+            first_keyframe,
+        }
     }
 
     fn world(&mut self) -> &mut World {
         self.world.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn swap(&self, world: &mut World) {
+        mem::swap(&mut *self.world.lock().unwrap_or_else(PoisonError::into_inner), world);
     }
 
     fn visit<R>(&self, call: impl FnOnce(&mut World, SimTime) -> R) -> R {
@@ -117,12 +129,12 @@ impl Guest {
     }
 
     fn digest(&self, _: SimTime) -> u64 {
-        self.visit(|world, _| (self.digest)(world))
+        self.visit(|world, _| (self.digest.lock().unwrap())(world))
     }
 
     /// In play, the frame that follows a halt does this.
     fn change_states(&mut self, now: SimTime) {
-        if self.is_seeking {
+        if *self.is_seeking.get_mut() {
             between_ticks(self.world(), now, |world| _ = world.try_run_schedule(StateTransition));
         }
     }
@@ -176,9 +188,9 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         call: impl FnOnce(&mut Timeline<Guest, E>) -> R,
     ) -> Result<R, Error> {
         let timeline = self.timeline()?;
-        mem::swap(timeline.world_mut().world(), world);
+        timeline.world().swap(world);
         let result = call(timeline);
-        mem::swap(timeline.world_mut().world(), world);
+        timeline.world().swap(world);
         Ok(result)
     }
 
@@ -188,9 +200,9 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         call: impl FnOnce(&mut Timeline<Guest, E>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.with(world, |timeline| {
-            timeline.world_mut().is_seeking = true;
+            timeline.world().is_seeking.store(true, Relaxed);
             let outcome = call(timeline);
-            timeline.world_mut().is_seeking = false;
+            timeline.world().is_seeking.store(false, Relaxed);
             outcome
         })?
     }
@@ -202,10 +214,10 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         digest: Digest,
     ) -> Result<(), Error> {
         self.with(world, |timeline| {
-            let old = mem::replace(&mut timeline.world_mut().digest, digest);
+            let old = mem::replace(&mut *timeline.world().digest.lock().unwrap(), digest);
             timeline
                 .open(recording, Guest::digest)
-                .inspect_err(|_| timeline.world_mut().digest = old)
+                .inspect_err(|_| *timeline.world().digest.lock().unwrap() = old)
         })?
     }
 
@@ -217,7 +229,11 @@ impl<E: Clone + Send + Sync + 'static> PastOf<E> {
         span: Range<Tick>,
         digest: Digest,
     ) -> Result<Recording<E>, Error> {
-        let mut spare = Guest { digest, is_seeking: true, ..Guest::new(self.save, self.load) };
+        let mut spare = Guest {
+            digest: Mutex::new(digest),
+            is_seeking: true.into(),
+            ..Guest::new(self.save, self.load)
+        };
         let (timeline, now) = (self.timeline()?, clock.tick());
         mem::swap(spare.world(), world);
         let recording = timeline.to_recording(span, &mut spare, Guest::digest);

@@ -46,8 +46,8 @@ use crate::times::Times;
 pub trait TickwarpWorldExt: sealed::Sealed {
     /// Takes the app to `target`, forwards or back, and draws it there. No cue is sent on the way.
     ///
-    /// It then plays on as recorded, until new input or [`branch_timeline`](Self::branch_timeline)
-    /// forgets that future. Pause and speed stay.
+    /// It then plays on as recorded, and ignores new input until its end or
+    /// [`branch_timeline`](Self::branch_timeline). Pause and speed stay.
     ///
     /// # Errors
     /// As [`Timeline::seek`](tickwarp::replay::Timeline::seek), or if the budget is too small.

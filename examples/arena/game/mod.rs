@@ -109,7 +109,7 @@ pub struct GameSave {
 
 impl GameSave {
     pub fn of(game: &Game) -> Result<Self, Error> {
-        Ok(Self { world: WorldSave::capture(game.world())?, state: game.resources().clone() })
+        Ok(Self { world: WorldSave::capture_exact(game.world())?, state: game.resources().clone() })
     }
 
     pub fn into_game(self) -> Game {

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use macroquad::prelude::*;
-use tickwarp::input::Control;
 use tickwarp::prelude::*;
 
 use crate::game::{Button, SLOW_MOTION};

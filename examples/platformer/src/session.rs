@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tickwarp::input::{Control, ControlQueue};
 use tickwarp::prelude::*;
 use tickwarp::replay::{Keyframe, Timeline};
 use tickwarp::sync::Moment;
@@ -30,7 +29,6 @@ pub struct Session<S> {
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub at: PresentationInstant,
-    pub delta: Duration,
 }
 
 fn timeline(game: Game, clock: &SimulationClock<impl TimeSource>) -> Timeline<Game, Command> {
@@ -75,7 +73,7 @@ impl<S: TimeSource> Session<S> {
         // The naive way draws the latest tick as it is. Motion judders, and shots stop short.
         let latest = self.clock.render_time_at(1.0).expect("1 is an alpha");
         let at = if self.is_naive { latest } else { self.clock.render_time() };
-        Frame { at, delta }
+        Frame { at }
     }
 
     fn go_back(&mut self, secs: f64) {
@@ -87,7 +85,6 @@ impl<S: TimeSource> Session<S> {
             .seek_to_moment(&mut self.clock, target)
             .expect("the timeline holds its own past");
         self.timeline.branch();
-        self.resync_keys();
     }
 
     pub fn send(&mut self, command: Command) {
@@ -149,12 +146,6 @@ impl<S: TimeSource> Session<S> {
 
     fn start_on(&mut self, game: Game) {
         self.timeline = timeline(game, &self.clock);
-        self.resync_keys();
-    }
-
-    /// The world now holds other keys than the player does.
-    fn resync_keys(&mut self) {
-        self.queue.resync(&self.timeline.world().resources().controls);
     }
 
     fn tell(&mut self, success: &str, outcome: Result<()>) {

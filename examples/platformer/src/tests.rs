@@ -78,7 +78,7 @@ fn the_world_is_deterministic() {
     assert!(lanterns(played) < lanterns(new()));
 
     DeterminismCheck::new(RATE, ticks, new, |Mashed(game), _| {
-        WorldSave::<Saved>::capture(game.world()).unwrap()
+        WorldSave::<Saved>::capture_exact(game.world()).unwrap()
     })
     .round_trip(|Mashed(game)| Mashed(game::from_bytes(&game::to_bytes(game)).unwrap()))
     .run_and_diff()

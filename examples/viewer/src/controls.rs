@@ -124,13 +124,13 @@ fn time(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// The tick and the time are the picture's. Those of `status` are up to a tick ahead of it.
 fn status(ui: &mut Ui, status: ClockStatus, at: PresentationInstant) {
-    let keeps_up = status.paused || status.achieved_time_scale == status.time_scale.as_f64();
+    let keeps_up = status.paused || status.average_time_scale == status.time_scale.as_f64();
     let secs = at.as_secs_f64() as u64;
     let rows = [
         ("requested", status.time_scale.to_string(), Color32::WHITE),
         (
             "achieved",
-            format!("{:.2}×", status.achieved_time_scale),
+            format!("{:.2}×", status.average_time_scale),
             if keeps_up { RIGHT } else { WRONG },
         ),
         ("dropped ticks", status.dropped_ticks.to_string(), Color32::WHITE),

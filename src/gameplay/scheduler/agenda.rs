@@ -1,9 +1,9 @@
 //! Items in order of tick and then of arrival, with removal.
 //!
 //! The items lie in one vector, and a new one goes at its end. Those of one tick are linked into a
-//! *run*, and a heap orders only the runs. So the more timers share a tick, the less each one costs.
+//! *chain*, and a heap orders only the chains. So the more timers share a tick, the less each one costs.
 //! An item that has left is a gap. When the vector is full, the gaps are closed, and a large one is
-//! sorted, so that runs read quickly from memory.
+//! sorted, so that chains read quickly from memory.
 
 use alloc::collections::BinaryHeap;
 use alloc::collections::binary_heap::PeekMut;
@@ -34,9 +34,9 @@ const NONE: Index = Index(u32::MAX);
 
 /// A tick and the index of its first entry, as one number, which compares without a branch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Run(u128);
+struct Chain(u128);
 
-impl Run {
+impl Chain {
     fn new(due: Tick, first: Index) -> Self {
         Self(u128::from(due.get()) << 64 | u128::from(first.0))
     }
@@ -62,8 +62,8 @@ pub(super) struct Agenda<T> {
     /// So many entries are in order of place, and the rest in order of serial.
     sorted: usize,
     /// The first entry of the top one is never a gap.
-    runs: BinaryHeap<Reverse<Run>>,
-    /// The latest entry for each remainder of a tick. Two ticks that share one only start more runs.
+    chains: BinaryHeap<Reverse<Chain>>,
+    /// The latest entry for each remainder of a tick. Two ticks that share one only start more chains.
     tails: Vec<Index>,
     len: usize,
     room: Room,
@@ -80,8 +80,8 @@ struct Room {
 
 impl<T> Agenda<T> {
     pub fn new() -> Self {
-        let (entries, runs, tails) = Default::default();
-        Self { entries, sorted: 0, runs, tails, len: 0, room: Room::default() }
+        let (entries, chains, tails) = Default::default();
+        Self { entries, sorted: 0, chains, tails, len: 0, room: Room::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -89,7 +89,7 @@ impl<T> Agenda<T> {
     }
 
     pub fn next_due(&self) -> Option<Tick> {
-        self.runs.peek().map(|run| run.0.due())
+        self.chains.peek().map(|chain| chain.0.due())
     }
 
     /// The serial must be above every one that it holds.
@@ -100,14 +100,14 @@ impl<T> Agenda<T> {
         }
         self.entries.push(Entry { place, item: Some(item), next: NONE });
         self.len += 1;
-        if let Some(run) = self.link(self.entries.len() - 1) {
-            self.runs.push(run);
+        if let Some(chain) = self.link(self.entries.len() - 1) {
+            self.chains.push(chain);
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Place, T)> {
-        self.take(self.runs.peek()?.0.first())
+        self.take(self.chains.peek()?.0.first())
     }
 
     pub fn get(&self, place: Place) -> Option<&T> {
@@ -149,19 +149,19 @@ impl<T> Agenda<T> {
         let entry = &mut self.entries[index];
         let taken = (entry.place, entry.item.take()?);
         self.len -= 1;
-        while let Some(mut run) = self.runs.peek_mut() {
-            match self.entries[run.0.first()] {
+        while let Some(mut chain) = self.chains.peek_mut() {
+            match self.entries[chain.0.first()] {
                 Entry { item: Some(_), .. } => break,
-                Entry { next: NONE, .. } => _ = PeekMut::pop(run),
-                Entry { next, .. } => run.0 = Run::new(run.0.due(), next),
+                Entry { next: NONE, .. } => _ = PeekMut::pop(chain),
+                Entry { next, .. } => chain.0 = Chain::new(chain.0.due(), next),
             }
         }
         Some(taken)
     }
 
-    /// Puts an entry at the end of its tick's run, or returns the new run that it starts.
+    /// Puts an entry at the end of its tick's chain, or returns the new chain that it starts.
     #[inline(always)]
-    fn link(&mut self, index: usize) -> Option<Reverse<Run>> {
+    fn link(&mut self, index: usize) -> Option<Reverse<Chain>> {
         self.entries[index].next = NONE;
         let (due, index) = (self.entries[index].place.due, Index(index as u32));
         let slot = due.get() as usize & (self.tails.len() - 1);
@@ -171,7 +171,7 @@ impl<T> Agenda<T> {
                 entry.next = index;
                 None
             }
-            _ => Some(Reverse(Run::new(due, index))),
+            _ => Some(Reverse(Chain::new(due, index))),
         }
     }
 
@@ -186,19 +186,19 @@ impl<T> Agenda<T> {
             });
             self.sorted = self.len;
         }
-        let mut runs = mem::take(&mut self.runs).into_vec();
-        runs.clear();
+        let mut chains = mem::take(&mut self.chains).into_vec();
+        chains.clear();
         self.tails.clear();
         if self.room.fit_to(self.len) {
             let room = self.room.entries;
             assert!(room < NONE.0 as usize, "there are too many timers");
             self.entries.shrink_to(room);
             self.entries.reserve_exact(room - self.len);
-            (runs, self.tails) = (Vec::with_capacity(room.min(MOST_KEPT)), Vec::new());
+            (chains, self.tails) = (Vec::with_capacity(room.min(MOST_KEPT)), Vec::new());
         }
         self.tails.resize(self.room.entries.next_power_of_two() / 2, Index(0));
-        runs.extend((0..self.len).filter_map(|index| self.link(index)));
-        self.runs = runs.into();
+        chains.extend((0..self.len).filter_map(|index| self.link(index)));
+        self.chains = chains.into();
     }
 }
 
@@ -230,7 +230,7 @@ impl<T: Clone> Clone for Agenda<T> {
 
     fn clone_from(&mut self, source: &Self) {
         self.entries.clone_from(&source.entries);
-        self.runs.clone_from(&source.runs);
+        self.chains.clone_from(&source.chains);
         self.tails.clone_from(&source.tails);
         (self.sorted, self.len, self.room) = (source.sorted, source.len, source.room);
     }

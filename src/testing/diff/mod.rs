@@ -5,8 +5,9 @@
 
 mod entities;
 mod node;
-mod tape;
+
 mod walk;
+mod writer;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -33,10 +34,20 @@ use serde::Serialize;
 /// If they differ, or if one cannot be serialized in 4 GB.
 pub fn diff<T: Serialize + ?Sized>(left: &T, right: &T) -> Result<(), Diff> {
     let write =
-        |state| tape::write(state).map_err(|error| Diff(Outcome::Failed(error.to_string())));
+        |state| writer::write(state).map_err(|error| Diff(Outcome::Failed(error.to_string())));
     let (left, right) = (write(left)?, write(right)?);
     let found = walk::differences(node::Node::first_of(&left), node::Node::first_of(&right));
     if found.is_empty() { Ok(()) } else { Err(Diff(Outcome::Found(found))) }
+}
+
+/// [`diff`] for states that `==` has the first word on.
+pub(super) fn compare<D: PartialEq + Serialize>(expected: &D, found: &D) -> Option<Diff> {
+    if expected == found {
+        return None;
+    }
+    #[expect(clippy::eq_op, reason = "a state with a NaN is not equal to itself")]
+    let has_a_nan = expected != expected;
+    diff(expected, found).err().or_else(|| (!has_a_nan).then_some(Diff(Outcome::Unseen)))
 }
 
 /// How many differences are named.
@@ -55,16 +66,12 @@ pub struct Diff(Outcome);
 enum Outcome {
     /// With one more than is shown, if there are more.
     Found(Vec<Difference>),
+    /// The states are not equal, although they serialize alike.
     Unseen,
     Failed(String),
 }
 
 impl Diff {
-    /// For states that are not equal, although they serialize alike.
-    pub(super) fn unseen() -> Self {
-        Self(Outcome::Unseen)
-    }
-
     /// The first few fields that differ. There are none if a state could not be serialized.
     pub fn differences(&self) -> &[Difference] {
         match &self.0 {

@@ -32,7 +32,7 @@ fn ticks_run_by_hand_in_an_open_plan_are_that_plans(
     let mut clock = clock(60);
     let plan = clock.plan(ms(50));
     let ran = clock.run_ticks(plan.wanted, &mut ReadyBelow(ready_below)).ran();
-    let report = clock.settle_with_report(ran);
+    let report = clock.settle(ran);
     assert_eq!([clock.tick().get(), clock.status().dropped_ticks.get()], ran_and_dropped);
     assert_eq!([report.ran().get(), report.dropped.get()], ran_and_dropped);
     assert_eq!((clock.achieved_time_scale(), report.real_delta), (achieved, ms(50)));
@@ -44,7 +44,7 @@ fn a_halt_or_an_arrival_in_ticks_run_by_hand_ends_the_plan(#[values(false, true)
     clock.pause_at(Tick::new(2)).unwrap();
     clock.plan(ms(100));
     let ran = clock.run_ticks(Ticks::new(6), &mut halting_at(if halts { 0 } else { 9 })).ran();
-    let report = clock.settle_with_report(ran);
+    let report = clock.settle(ran);
     assert_eq!((report.halted, report.arrived, report.dropped), (halts, !halts, Ticks::ZERO));
 }
 

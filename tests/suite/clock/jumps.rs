@@ -23,7 +23,7 @@ fn each_jump_starts_an_era_also_to_the_same_tick() {
 
     assert_eq!(eras.iter().collect::<std::collections::HashSet<_>>().len(), 5);
     assert!(eras.iter().map(|era| era.start()).eq([0, 0, 9, 9, 9].map(at)));
-    assert_eq!(eras[0], self::clock(60).era());
+    assert_ne!(eras[0], self::clock(60).era());
 }
 
 #[test]

@@ -109,6 +109,8 @@ struct Model {
     paused: bool,
     target: Option<u64>,
     held: u128,
+    /// What the frames above 1× would have held at 1×, and the ticks that the last of them gave.
+    unwarped: (u128, u64),
     tick: u64,
     owed: u64,
     dropped: u64,
@@ -141,6 +143,8 @@ impl Model {
         self.held %= TICK;
         let (mut budget, mut reach) = (MAX_STEPS, 0);
         if self.scale > 100 {
+            let at_real_time = self.unwarped.0 + self.worth(wall) * 100 / u128::from(self.scale);
+            self.unwarped = (at_real_time % TICK, (at_real_time / TICK) as u64);
             let usable = (wall.as_nanos() as u64 * self.slew / 100).min(100_000_000);
             let by_rate = (usable * 122_880).div_ceil(1_000_000_000).max(MAX_STEPS);
             budget = by_rate.min(MAX_STEPS * self.scale / 100);
@@ -152,10 +156,15 @@ impl Model {
 
     fn settle(&mut self, asked: u64, ran: u64, halted: bool) -> bool {
         self.tick += ran;
+        if halted {
+            self.latest = Some(self.tick);
+        }
         let short = asked + self.owed - ran;
         let old = short.min(self.owed);
         let counted = if halted { old } else { short.min(self.room()).max(old) };
-        self.owed = if self.scale > 100 { old } else { counted.min(self.most_owed).max(old) };
+        let may_owe =
+            if self.scale > 100 { old + self.unwarped.1.saturating_sub(ran) } else { u64::MAX };
+        self.owed = counted.min(may_owe).min(self.most_owed).max(old);
         self.dropped += counted - self.owed;
         self.arrive()
     }
@@ -257,7 +266,7 @@ impl Rig {
         self.clock.commit_ticks(self.clock.tick().until(start));
         let ran = plan.wanted.min(plan.budget);
         self.clock.commit_ticks(ran);
-        let report = self.clock.settle_with_report(ran);
+        let report = self.clock.settle(ran);
         self.wall += delta;
 
         let (asked, [wanted, budget]) = self.model.plan(delta);

@@ -175,7 +175,7 @@ fn a_plan_left_open_is_settled_with_what_was_committed(#[values(false, true)] by
     });
     let frame = std::panic::AssertUnwindSafe(|| clock.advance_by(ms(100), &mut world));
     assert!(std::panic::catch_unwind(frame).is_err());
-    assert!(Some(clock.unique_now()) > taken, "the stamps of the broken step stay taken");
+    assert!(Some(take_a_stamp(&mut clock)) > taken, "the stamps of the broken step stay taken");
 
     let report = if by_run_ticks {
         clock.run_ticks(Ticks::new(3), &mut Stepping)

@@ -94,7 +94,7 @@ proptest! {
             if shows_latest {
                 clock.show_latest();
             }
-            stamps.push(clock.unique_now());
+            stamps.push(take_a_stamp(&mut clock));
             let (time, shown, longer_tick) = (clock.time(), clock.render_time(), clock.rate().min(rate).tick_secs_f64());
             _ = clock.set_rate(rate);
             prop_assert!((0.0..rate.tick_secs_f64()).contains(&clock.time().secs_since(time)));

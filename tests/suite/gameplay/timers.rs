@@ -19,7 +19,51 @@ fn a_cooldown_waits_exactly_its_ticks() {
         (gun.remaining(at(20)).get(), gun.progress(at(20)), gun.progress(at(99))),
         (14, 0.0, 1.0)
     );
-    assert_eq!([20, 27, 99].map(|tick| gun.progress_at(instant(tick, 0.5))), [0.0, 0.1875, 1.0]);
+    // The last trigger is shown from tick 27 on.
+    assert_eq!([26, 27, 99].map(|tick| gun.progress_at(instant(tick, 0.5))), [0.9375, 0.0625, 1.0]);
+}
+
+#[test]
+fn a_bar_empties_only_when_the_picture_shows_its_cause() {
+    let (mut gun, mut wages) =
+        (Cooldown::new(Ticks::new(10)), Interval::new(at(0), Ticks::new(10)).unwrap());
+    assert_eq!(wages.progress_at(instant(0, 0.5)), 0.0);
+    gun.restart(at(10));
+    wages.take_due(at(10));
+    let bars = [10, 11]
+        .map(|tick| [gun.progress_at(instant(tick, 0.5)), wages.progress_at(instant(tick, 0.5))]);
+    assert_eq!(bars, [[1.0, 0.95], [0.05, 0.05]]);
+
+    let mut slow = GameTime::new(at(0));
+    slow.set_dilation(at(0), scale(0.25));
+    gun.restart(slow.dilated(at(400)));
+    assert_eq!(
+        [400, 401].map(|tick| gun.progress_at(slow.dilated_at(instant(tick, 0.0)))),
+        [1.0, 0.0]
+    );
+}
+
+#[test]
+fn a_timer_that_is_given_two_rates_says_so() {
+    use tickwarp::gameplay::{ChangeRate, RateChange};
+
+    let (slow, change) = (SimTime::new(Tick::new(10), hz(10)), RateChange::new(hz(60), hz(30)));
+    let (mut gun, mut wages) =
+        (Cooldown::new(Ticks::new(10)), Interval::new(slow, Ticks::new(10)).unwrap());
+    gun.restart(slow);
+    for message in [
+        panic_of(|| gun.is_ready(at(61))),
+        panic_of(|| gun.restart(at(61))),
+        panic_of(|| gun.progress(at(61))),
+        panic_of(|| gun.change_rate(change)),
+        panic_of(|| wages.take_due(at(61))),
+        panic_of(|| wages.remaining(at(61))),
+        panic_of(|| wages.change_rate(change)),
+    ] {
+        assert!(message.contains("ticks of 10 Hz") && message.contains("60 Hz"), "{message}");
+    }
+    // Its bar is right at the frame's own instant.
+    assert_eq!(gun.progress_at(instant(96, 0.0)), 0.5);
 }
 
 #[test]
@@ -67,7 +111,7 @@ fn an_interval_counts_what_it_missed_and_keeps_its_grid() {
         (wages.remaining(at(47)).get(), wages.progress(at(47)), wages.period().get()),
         (8, 0.2, 10)
     );
-    assert_eq!((wages.progress_at(instant(47, 0.5)), wages.progress(at(99))), (0.25, 1.0));
+    assert_eq!((wages.progress_at(instant(47, 0.5)), wages.progress(at(99))), (0.15, 1.0));
 }
 
 #[test]

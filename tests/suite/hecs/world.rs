@@ -29,7 +29,7 @@ fn systems_run_in_order_with_a_coast_and_a_readiness() {
         .with_coast(|_, _, _, limit| limit.min(Ticks::new(2)))
         .with_readiness(|_, tick| tick.get() < 5);
     assert_eq!(counts(clock.run_ticks(Ticks::new(9), &mut stepper)), [1, 2, 6]);
-    let (world, log) = stepper.into_parts();
+    let (world, log) = (stepper.world(), stepper.resources());
     assert_eq!((world.len(), log.as_str()), (3, "a0b a1b a4b "));
 }
 
@@ -50,18 +50,22 @@ fn sorted_iteration_ignores_the_worlds_history() {
 #[test]
 fn a_save_refuses_to_lose_anything() {
     let mut world = World::new();
-    let [_, secret, _] = [world.spawn((1_u32,)), world.spawn((2_u32, "unlisted")), world.spawn(())];
+    _ = [world.spawn((1_u32,)), world.spawn((2_u32, "unlisted"))];
     assert!(matches!(
-        WorldSave::<Saved>::capture(&world),
+        WorldSave::<Saved>::capture_exact(&world),
         Err(Error::ComponentUnlisted { entity_id: 1, .. })
     ));
-    world.despawn(secret).unwrap();
+    world = World::new();
+    let [_, gone, _] = [world.spawn((1_u32,)), world.spawn((2_u32,)), world.spawn(())];
+    world.despawn(gone).unwrap();
     // The first reservation takes the freed id, and the second a new one.
     for _ in 0..2 {
         world.reserve_entity();
-        assert!(WorldSave::<Saved>::capture(&world).unwrap_err().to_string().contains("flush"));
+        assert!(
+            WorldSave::<Saved>::capture_exact(&world).unwrap_err().to_string().contains("flush")
+        );
         world.flush();
-        assert!(WorldSave::<Saved>::capture(&world).is_ok());
+        assert!(WorldSave::<Saved>::capture_exact(&world).is_ok());
     }
 }
 
@@ -69,13 +73,12 @@ fn a_save_refuses_to_lose_anything() {
 fn an_exact_save_refuses_a_past_that_it_cannot_rebuild() {
     let mut world = World::new();
     let entity = world.spawn((1_u32, Passing));
-    let error = WorldSave::<Saved>::capture(&world).unwrap_err();
+    let error = WorldSave::<Saved>::capture_exact(&world).unwrap_err();
     assert!(error.to_string().starts_with("entity 0 has `Passing`"), "{error}");
 
     world.exchange_one::<Passing, _>(entity, "unlisted").unwrap();
     world.remove_one::<&str>(entity).unwrap();
     assert_eq!(WorldSave::<Saved>::capture_exact(&world), Err(Error::ComponentOnceUnlisted));
-    assert!(WorldSave::<Saved>::capture(&world).is_ok());
 }
 
 fn change(world: &mut World, (action, number): (u8, u32)) {
@@ -129,6 +132,6 @@ proptest! {
             change(&mut loaded, action);
             prop_assert_eq!(rows(&mut loaded), rows(&mut world));
         }
-        prop_assert_eq!(WorldSave::<Saved>::capture_exact(&loaded), WorldSave::capture(&world));
+        prop_assert_eq!(WorldSave::<Saved>::capture_exact(&loaded), WorldSave::capture_exact(&world));
     }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use rstest::rstest;
-use tickwarp::input::Control::{self, Event, Motion, Press, Release};
+use tickwarp::input::Control::{self, Axis, Event, Motion, Press, Release};
 use tickwarp::input::{ControlQueue, Controls};
 use tickwarp::prelude::*;
 use tickwarp::{Recorder, Replay};
@@ -128,7 +128,7 @@ fn a_long_pause_loses_no_release_and_can_be_discarded(
     assert!(!player.controls.is_held(&'a'));
     assert_eq!(
         (player.turned, player.controls.is_held(&'b'), player.log.len()),
-        if discards { (0, false, 2) } else { (5000, true, 4) }
+        if discards { (0, false, 3) } else { (5000, true, 4) }
     );
 }
 
@@ -141,17 +141,98 @@ fn a_full_queue_refuses_a_press_and_takes_a_release() {
     assert_eq!([Release('a'), Motion([1, 1])].map(|control| queue.push(control)), [Ok(()); 2]);
 }
 
-#[test]
-fn a_loaded_world_is_brought_to_the_keys_that_are_down() {
+#[derive(Clone, Copy)]
+enum Arrival {
+    Load,
+    NewQueue,
+    NewClock,
+}
+
+#[rstest]
+fn a_loaded_world_is_brought_to_the_players_levels_with_no_press(
+    #[values(Arrival::Load, Arrival::NewQueue, Arrival::NewClock)] arrival: Arrival,
+) {
     let mut rig = Rig::new();
-    rig.send([Press('a'), Press('b')]);
-    let saved = rig.frame(20).clone();
-    rig.send([Release('a'), Press('c')]);
+    rig.send([Press('a'), Press('b'), Axis('x', 5), Axis('y', 1)]);
+    let (saved, save) = (rig.frame(20).clone(), rig.clock.save());
+    rig.send([Release('a'), Press('c'), Axis('x', 0), Axis('y', -3)]);
     rig.frame(20);
-    rig.queue.resync(&saved.controls);
-    *rig.recorder.world_mut() = saved;
-    let player = rig.frame(20);
-    assert_eq!(['a', 'b', 'c'].map(|key| player.controls.is_held(&key)), [false, true, true]);
+
+    *rig.recorder.world_mut() = Player { log: Vec::new(), ..saved };
+    match arrival {
+        Arrival::Load => {}
+        Arrival::NewQueue => rig.queue = ControlQueue::new(),
+        Arrival::NewClock => rig.clock = clock(50),
+    }
+    rig.clock.load(&save).unwrap();
+    let Player { controls, log, .. } = rig.frame(100);
+    let levels = (
+        ['a', 'b', 'c'].map(|key| controls.is_held(&key)),
+        ['x', 'y'].map(|axis| controls.axis(&axis)),
+    );
+    if matches!(arrival, Arrival::NewQueue) {
+        assert_eq!(
+            (levels, &log[..]),
+            (([false; 3], [0, 0]), &["a up 1", "b up 1"].map(String::from)[..])
+        );
+    } else {
+        assert_eq!((levels, &log[..]), (([false, true, true], [0, -3]), &["a up 1".into()][..]));
+    }
+}
+
+#[test]
+fn telling_a_world_what_it_already_holds_leaves_its_state_alone() {
+    let mut rig = Rig::new();
+    rig.send([Press('a'), Axis('x', 5), Press('b'), Axis('y', 1)]);
+    let before = rig.frame(20).clone();
+    rig.clock.load(&rig.clock.save()).unwrap();
+    assert_eq!(rig.frame(20), &before);
+}
+
+#[test]
+fn what_waits_at_a_load_follows_the_levels() {
+    let mut rig = Rig::new();
+    rig.send([Press('a')]);
+    rig.clock.restore(Tick::new(7));
+    assert_eq!(rig.frame(20).log, ["a down 7"]);
+}
+
+#[rstest]
+fn a_noisy_stick_never_fills_the_queue_and_comes_to_rest(#[values(false, true)] loses_focus: bool) {
+    let mut rig = Rig::new();
+    rig.send([Axis('x', 9)]);
+    rig.frame(20);
+    rig.clock.set_paused(true);
+    rig.send((1..100_000).map(|noise| Axis(if noise % 2 == 0 { 'x' } else { 'y' }, noise)));
+    if loses_focus {
+        rig.queue.release_all();
+    } else {
+        rig.send([Axis('x', 0), Axis('y', 0)]);
+        rig.queue.discard();
+    }
+    rig.send([Press('a')]);
+    rig.clock.set_paused(false);
+    let Player { controls, log, .. } = rig.frame(20);
+    assert_eq!((controls.axis(&'x'), controls.axis(&'y'), log.len()), (0, 0, 1));
+    assert_eq!(rig.recorder.to_recording().unwrap().inputs().len(), 4);
+}
+
+#[test]
+fn closing_a_menu_keeps_the_commands() {
+    let mut rig = Rig::new();
+    rig.send([Event("farm"), Press('a'), Event("mill"), Release('a'), Event("well")]);
+    rig.queue.discard();
+    assert_eq!(rig.frame(20).log, ["farm", "mill", "well"]);
+}
+
+#[test]
+fn a_slower_system_that_asks_for_a_press_is_told_why_it_cannot() {
+    let mut controls = Controls::new();
+    controls.apply::<()>(at(6), Press('a'));
+    let slow = |tick| SimTime::new(Tick::new(tick), hz(10));
+    assert!(panic_of(|| controls.was_pressed(slow(1), &'a')).contains("ask outside `at_rate`"));
+    // As after `set_rate`.
+    assert!(!controls.was_pressed(slow(2), &'a'));
 }
 
 proptest! {

@@ -43,31 +43,48 @@ enum Pushed {
     InOrder,
     WithTimes,
     MotionFirst,
+    MotionLast,
 }
 
 #[rstest::rstest]
 fn a_shot_goes_where_the_mouse_was_at_the_click(
-    #[values(Pushed::InOrder, Pushed::WithTimes, Pushed::MotionFirst)] pushed: Pushed,
+    #[values(Pushed::InOrder, Pushed::WithTimes, Pushed::MotionFirst, Pushed::MotionLast)]
+    pushed: Pushed,
 ) {
-    for (mut queue, aim) in
-        [(ControlQueue::new().split_at_presses(), 30), (ControlQueue::new(), 200)]
-    {
-        let mut controls: Vec<_> = (1..=20).map(|at| (ms(at) - ns(1), Motion([10, 0]))).collect();
-        controls.insert(if pushed == Pushed::MotionFirst { 20 } else { 3 }, (ms(3), Press(0)));
-        for (at, control) in controls {
-            match pushed {
-                Pushed::InOrder => queue.push(control).unwrap(),
-                _ => queue.push_at(at, control).unwrap(),
-            }
+    let mut queue = ControlQueue::new();
+    let mut controls: Vec<_> = (1..=20).map(|at| (ms(at) - ns(1), Motion([10, 0]))).collect();
+    let place = match pushed {
+        Pushed::MotionFirst => 20,
+        Pushed::MotionLast => 0,
+        _ => 3,
+    };
+    controls.insert(place, (ms(3), Press(0)));
+    for (at, control) in controls {
+        match pushed {
+            Pushed::InOrder => queue.push(control).unwrap(),
+            _ => queue.push_at(at, control).unwrap(),
         }
-        let game = play(&mut clock(50), &mut queue, 20);
-        assert_eq!((game.aims, game.turns), (vec![aim], vec![200]));
     }
+    let game = play(&mut clock(50), &mut queue, 20);
+    assert_eq!((game.aims, game.turns), (vec![30], vec![200]));
+}
+
+#[test]
+fn a_control_with_no_time_does_not_overtake_one_with_a_time() {
+    let mut queue = ControlQueue::new();
+    (1..=32).for_each(|at| queue.push_at(ms(at), Motion([1, 0])).unwrap());
+    queue.push(Press(0)).unwrap();
+    assert_eq!(play(&mut clock(50), &mut queue, 40).aims, [32]);
+
+    let mut queue = ControlQueue::new();
+    queue.push_at(ms(30), Press(0)).unwrap();
+    queue.push(Motion([5, 0])).unwrap();
+    assert_eq!(play(&mut clock(50), &mut queue, 40).aims, [0]);
 }
 
 #[test]
 fn a_click_keeps_its_place_in_a_long_pause() {
-    let (mut clock, mut queue) = (clock(50), ControlQueue::new().split_at_presses());
+    let (mut clock, mut queue) = (clock(50), ControlQueue::new());
     clock.set_paused(true);
     for at in 0..50_000 {
         if at == 12_345 {
@@ -88,7 +105,7 @@ proptest! {
     fn each_click_sees_the_motion_before_it_and_replays(
         script in prop::collection::vec((0..30_u64, -9..9, 0..8), 1..150),
     ) {
-        let (mut clock, mut queue) = (clock(60), ControlQueue::new().split_at_presses());
+        let (mut clock, mut queue) = (clock(60), ControlQueue::new());
         let digest = |game: &Shooter, _| xxhash_rust::xxh3::xxh3_64(format!("{:?}", game.aims).as_bytes());
         let (start, mut heading, mut aims) = (clock.time(), 0, Vec::new());
         let mut recorder = Recorder::new(Shooter::default(), start, Ticks::new(5), digest).unwrap();

@@ -7,9 +7,11 @@ use crate::common::*;
 
 #[test]
 fn the_edges_of_the_range_have_one_form() {
-    let radians = [-PI, PI, -0.0, -TAU, f64::NAN, f64::INFINITY]
-        .map(|radians| Angle::from_radians(radians).radians());
-    assert_eq!(radians.map(f64::to_bits), [PI, PI, 0.0, 0.0, 0.0, 0.0].map(f64::to_bits));
+    let radians = [-PI, PI, -0.0, -TAU].map(|radians| Angle::from_radians(radians).radians());
+    assert_eq!(radians.map(f64::to_bits), [PI, PI, 0.0, 0.0].map(f64::to_bits));
+    for degrees in [f64::NAN, f64::INFINITY] {
+        assert!(panic_of(|| Angle::from_degrees(degrees)).contains("no direction"));
+    }
 }
 
 #[test]

@@ -55,11 +55,69 @@ fn a_cue_that_one_correction_removes_and_another_restores_is_given_once() {
 }
 
 #[test]
-fn a_restart_passes_over_the_past_and_forgets_what_was_given() {
-    let (cues, mut reader) = (continued(&Cues::new(), &[(1, "old"), (5, "new")]), CueReader::new());
-    heard(&mut reader, &cues, 9);
-    reader.restart(&cues, instant(4, 0.0));
-    assert_eq!((heard(&mut reader, &cues, 9), reader.missed()), (vec!["new"], 0));
+fn a_reader_that_outlives_its_clock_gives_the_new_games_first_cues() {
+    let mut reader = CueReader::new();
+    for _ in 0..2 {
+        let (mut clock, mut cues) = (clock(60), Cues::new());
+        clock.advance_by(ms(60), &mut step_fn(|step| cues.raise(step.now(), "go")));
+        assert_eq!(reader.read(&cues, clock.render_time()).count(), 2);
+    }
+}
+
+#[rstest]
+fn a_step_that_halts_is_heard_in_the_pause_after_it(
+    #[values(60, 10, 240)] rate: u32,
+    #[values(1.0, 1000.0)] speed: f64,
+) {
+    let (mut clock, mut cues, mut reader) = (warped(60, speed), Cues::new(), CueReader::new());
+    let mut world = step_fn(|step| {
+        step.at_rate(hz(rate), |inner| {
+            if inner.now().as_secs_f64() == 0.5 {
+                cues.raise(inner.now(), "game over");
+                inner.halt();
+            }
+        });
+    });
+    while !clock.advance_by(ms(7), &mut world).halted {}
+    clock.set_paused(true);
+    clock.advance_by(ms(7), &mut world);
+    assert!(reader.read(&cues, clock.render_time()).eq(["game over"]));
+}
+
+#[rstest]
+fn rare_cues_are_heard_at_any_warp(#[values(1e3, 1e5, 1e7)] speed: f64) {
+    struct Bells(Cues<u64>);
+
+    impl FixedStepper for Bells {
+        fn step(&mut self, step: &mut Step) {
+            if step.tick().get() % 50_000 == 0 {
+                self.0.raise(step.now(), step.tick().get() / 50_000);
+            }
+        }
+
+        fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+            limit.min(from.tick().until(Tick::new(from.tick().get().next_multiple_of(50_000))))
+        }
+    }
+
+    let (mut clock, mut bells) = (warped(60, speed), Bells(Cues::new()));
+    let (mut reader, mut heard) = (CueReader::new(), Vec::new());
+    clock.pause_at(Tick::new(1_000_000)).unwrap();
+    while !clock.is_paused() {
+        clock.advance_by(ms(16), &mut bells);
+        heard.extend(reader.read(&bells.0, clock.render_time()));
+    }
+    assert_eq!((heard, reader.missed()), ((0..20).collect(), 0));
+}
+
+#[test]
+fn a_busy_world_keeps_only_ten_seconds_and_a_late_reader_gives_no_old_cue() {
+    let (mut clock, mut cues) = (clock(60), Cues::new());
+    clock.run_ticks(Ticks::new(6000), &mut step_fn(|step| cues.raise(step.now(), ())));
+    assert_eq!(format!("{cues:?}").matches(" at ").count(), 602);
+
+    (0..200).for_each(|_| _ = clock.advance_by(ms(100), &mut Stepping));
+    assert_eq!(CueReader::new().read(&cues, clock.render_time()).count(), 0);
 }
 
 #[rstest]
@@ -106,9 +164,6 @@ fn cues_past_a_limit_are_counted_as_missed() {
             (given, 4 - given as u64)
         );
     }
-    let mut reader = CueReader::new();
-    let after_a_coast = heard(&mut reader, &continued(&Cues::new(), &raised), 100_000);
-    assert_eq!((after_a_coast.len(), reader.missed()), (0, 4));
 }
 
 #[test]

@@ -171,3 +171,39 @@ fn a_delayed_instant_stops_at_tick_zero() {
     assert_eq!([2, 5].map(delayed), [instant(3, 0.5), instant(0, 0.5)]);
     assert_eq!([6, u64::MAX].map(delayed), [instant(0, 0.0); 2]);
 }
+
+#[test]
+fn a_cut_lasts_until_the_second_frame_and_plays_no_part_in_comparing() {
+    let mut clock = clock(60);
+    clock.set_paused(true);
+    for _ in 0..2 {
+        let first = clock.render_time();
+        clock.run_ticks(Ticks::ZERO, &mut Stepping);
+        let later = [3, 4, 5].map(|millis| {
+            frame(&mut clock, ms(millis), &mut Stepping);
+            clock.render_time()
+        });
+        assert_eq!((first.is_cut(), later.map(|at| at.is_cut())), (true, [true, false, false]));
+        assert_eq!((later.map(|at| at.delta()), later), ([3, 4, 5].map(ms), [first; 3]));
+        clock.rewind(clock.tick());
+        _ = clock.set_rate(hz(30));
+        assert!(!clock.render_time().is_cut());
+        clock.reset();
+    }
+    let captured = [(); 2].map(|()| {
+        clock.run_for(ms(40), &mut Stepping);
+        clock.render_time().is_cut()
+    });
+    assert_eq!(captured, [true, false]);
+}
+
+#[test]
+fn an_interpolated_refuses_an_instant_that_it_would_draw_wrongly() {
+    let (x, now) = (Interpolated::new(1.0), instant(9, 0.5));
+    let delayed = now.delayed(Ticks::ONE);
+    for shifted in [delayed, delayed.at_rate(hz(10)), GameTime::new(at(0)).dilated_at(now)] {
+        assert!(panic_of(|| x.sample(shifted)).contains("`History`"));
+        assert!(panic_of(|| *x.sample_discrete(shifted)).contains("`History`"));
+    }
+    assert_eq!(x.sample(now.delayed(Ticks::ZERO).at_rate(hz(10))), 1.0);
+}

@@ -65,7 +65,7 @@ fn a_replay_must_start_where_its_recording_did(
 }
 
 #[test]
-fn moving_the_clock_breaks_a_recording_or_a_replay_loudly() {
+fn moving_the_clock_ends_a_recording_and_stops_a_replay() {
     let mut recorder =
         Recorder::<_, u64>::new(Farm::new(), at(0), Ticks::new(9), Farm::digest).unwrap();
     let mut replay = replay();
@@ -75,9 +75,95 @@ fn moving_the_clock_breaks_a_recording_or_a_replay_loudly() {
         clock.rewind(Tick::new(15));
         clock.run_ticks(Ticks::new(20), world);
     }
-    let error = recorder.to_recording().unwrap_err();
+    assert_eq!(recorder.to_recording().unwrap().end(), at(20));
+    let error = replay.outcome().unwrap().unwrap_err();
     assert_eq!(error.to_string(), "the recording goes on at tick 20, but the clock is at tick 15");
-    assert_eq!(replay.outcome(), Some(Err(error)));
+}
+
+fn outcome_of(recording: Recording<u64>) -> Option<Result<(), Error>> {
+    let mut replay = Replay::new(Farm::new(), at(0), recording, Farm::digest).unwrap();
+    clock(60).run_ticks(Ticks::MAX, &mut replay);
+    replay.outcome()
+}
+
+#[test]
+fn a_new_game_in_the_same_recorder_leaves_the_first_one_whole() {
+    let (mut clock, mut recorder) =
+        (clock(60), Recorder::new(Farm::new(), at(0), Ticks::new(64), Farm::digest).unwrap());
+    clock.run_ticks(Ticks::new(600), &mut recorder);
+    clock.reset();
+    *recorder.world_mut() = Farm::new();
+    clock.run_ticks(Ticks::new(700), &mut recorder);
+    let recording = recorder.to_recording().unwrap();
+    assert_eq!((recording.end(), outcome_of(recording)), (at(600), Some(Ok(()))));
+}
+
+#[rstest]
+fn an_edit_of_the_state_is_named(#[values(0, 1)] gold: u64, #[values(0, 50)] ticks_after: u64) {
+    let (mut clock, mut recorder) =
+        (clock(60), Recorder::new(Farm::new(), at(0), Ticks::new(64), Farm::digest).unwrap());
+    clock.run_ticks(Ticks::new(100), &mut recorder);
+    recorder.world_mut().gold += gold;
+    clock.run_ticks(Ticks::new(ticks_after), &mut recorder);
+    match recorder.to_recording() {
+        Ok(recording) => assert_eq!((gold, outcome_of(recording)), (0, Some(Ok(())))),
+        Err(error) => {
+            assert!(gold > 0 && error.to_string().contains("`world_mut`, at or after tick 100"))
+        }
+    }
+}
+
+/// Panics at an event: in its handler if that is true, and else in the step.
+#[derive(Clone, Default)]
+struct Mine(bool);
+
+impl InputHandler<bool> for Mine {
+    fn handle(&mut self, input: Input<bool>, _: &mut Step) {
+        assert!(!input.into_event(), "boom");
+        self.0 = true;
+    }
+}
+
+impl FixedStepper for Mine {
+    fn step(&mut self, _: &mut Step) {
+        assert!(!self.0, "boom");
+    }
+}
+
+#[rstest]
+fn the_replay_of_a_crash_crashes_too(#[values(false, true)] in_the_handler: bool) {
+    fn crash(world: &mut (impl FixedStepper + InputHandler<bool>), event: bool) {
+        let (mut clock, mut queue) = (clock(60), InputQueue::new());
+        clock.run_ticks(Ticks::new(500), world);
+        queue.push(event).unwrap();
+        panic_of(|| clock.run_ticks(Ticks::new(9), &mut queue.feed(&clock, world)));
+    }
+
+    let mut recorder = Recorder::new(Mine(false), at(0), Ticks::new(64), |_, _| 1).unwrap();
+    let mut timeline = replay::Timeline::new(Mine(false), &clock(60), 1 << 20, |mine| {
+        replay::Keyframe::cloned(mine, 0)
+    })
+    .unwrap();
+    crash(&mut recorder, in_the_handler);
+    crash(&mut timeline, in_the_handler);
+    let whole = Tick::ZERO..timeline.end().tick();
+    for recording in
+        [recorder.to_recording(), timeline.to_recording(whole, &mut Mine(false), |_, _| 1)]
+    {
+        let mut replay = Replay::new(Mine(false), at(0), recording.unwrap(), |_, _| 1).unwrap();
+        assert_eq!(panic_of(|| clock(60).run_ticks(Ticks::MAX, &mut replay)), "boom");
+    }
+}
+
+#[rstest]
+fn a_replays_last_tick_is_drawn_and_no_later_one_is_missed(#[values(0, 1000)] catch_up: u64) {
+    let mut clock =
+        ClockBuilder::new(hz(60)).catch_up(ms(catch_up)).build(ManualSource::new()).unwrap();
+    let mut replay = replay();
+    (0..2000).for_each(|_| _ = frame(&mut clock, ms(7), &mut replay));
+    assert_eq!(replay.outcome(), Some(Ok(())));
+    assert!(clock.render_time().has_reached(clock.time()));
+    assert_eq!([clock.status().dropped_ticks, clock.status().owed_ticks], [Ticks::ZERO; 2]);
 }
 
 #[test]
@@ -119,30 +205,4 @@ fn wrappers_pass_on_that_a_world_is_not_ready() {
     let mut replay =
         Replay::new(ReadyBelow(3), at(0), recorder.to_recording().unwrap(), |_, _| 0).unwrap();
     assert_eq!(counts(clock.run_ticks(Ticks::new(9), &mut replay)), [3, 0, 6]);
-}
-
-#[test]
-fn a_queue_inside_the_world_is_not_recorded_and_the_replay_says_so() {
-    #[derive(Default)]
-    struct Insider(InputQueue<u64>, u64);
-
-    impl FixedStepper for Insider {
-        fn step(&mut self, step: &mut Step) {
-            self.1 += self.0.pop_due(step.tick()).map_or(0, Input::into_event);
-        }
-    }
-
-    impl InputHandler<u64> for Insider {
-        fn handle(&mut self, _: Input<u64>, _: &mut Step) {}
-    }
-
-    let digest = |world: &Insider, _| world.1;
-    let mut recorder =
-        Recorder::<_, u64>::new(Insider::default(), at(0), Ticks::ONE, digest).unwrap();
-    recorder.world_mut().0.push(7).unwrap();
-    clock(60).run_ticks(Ticks::new(3), &mut recorder);
-    let mut replay =
-        Replay::new(Insider::default(), at(0), recorder.to_recording().unwrap(), digest).unwrap();
-    clock(60).run_ticks(Ticks::MAX, &mut replay);
-    assert!(matches!(replay.outcome(), Some(Err(Error::ReplayDiverged { .. }))));
 }

@@ -75,24 +75,24 @@ proptest! {
 
     #[test]
     fn any_seeks_and_branches_give_the_state_of_plain_play(
-        budget in 1500..40_000_usize,
+        budget in 4000..40_000_usize,
         spacing in 0..12_u64,
-        moves in prop::collection::vec((0..9_u8, 0..1000_u64), 1..40),
+        moves in prop::collection::vec((0..12_u8, 0..1000_u64), 1..40),
     ) {
         let mut clock = clock(60);
         let mut timeline = timeline(&clock, budget).unwrap().with_keyframe_spacing(Ticks::new(spacing));
         let (mut inputs, mut end) = (BTreeMap::new(), 0);
         for (kind, amount) in moves {
-            let (now, target) = (clock.tick().get(), Tick::new(end * amount / 999));
+            let (now, target) = (clock.tick().get(), Tick::new(end * amount / 999).max(timeline.start().tick()));
             match kind {
                 0 => _ = clock.run_ticks(Ticks::new(amount), &mut timeline),
                 1 => (0..amount / 10).for_each(|_| _ = frame(&mut clock, ms(20), &mut timeline)),
                 2 => clock.set_time_scale(scale(amount as f64 / 50.0)),
                 3 | 4 => {
                     let events = &[amount, 3][..usize::from(kind - 2)];
-                    inputs.split_off(&now);
-                    inputs.insert(now, events.to_vec());
-                    end = now;
+                    if now == end {
+                        inputs.insert(now, events.to_vec());
+                    }
                     send(&mut clock, &mut timeline, events);
                 }
                 5 => {
@@ -113,6 +113,18 @@ proptest! {
                     }
                     prop_assert_eq!(replay.outcome(), Some(Ok(())));
                     prop_assert_eq!(&replay.world().0, &plain_play(&inputs, span.end));
+                }
+                8 if amount % 3 == 0 => {
+                    let (start, now) = (timeline.start().tick(), clock.tick());
+                    timeline.forget_before(target);
+                    prop_assert!((start..=target.min(now)).contains(&timeline.start().tick()));
+                }
+                9 | 10 => {
+                    let tick = (clock.tick() - Ticks::new(amount % 7 + 1)).max(timeline.start().tick());
+                    if tick.get() < end {
+                        timeline.seek_to_moment(&mut clock, sync::Moment::new(tick, 0.5)).unwrap();
+                        prop_assert_eq!(clock.tick(), tick + Ticks::ONE);
+                    }
                 }
                 _ => {
                     timeline.seek(&mut clock, target).unwrap();
@@ -159,7 +171,7 @@ fn a_budget_too_small_for_one_keyframe_is_refused() {
 fn a_timeline_that_starts_late_keeps_its_stamps_and_holds_nothing_earlier() {
     let mut clock = clock(60);
     clock.restore(Tick::new(3));
-    clock.unique_now();
+    take_a_stamp(&mut clock);
     let mut timeline = timeline(&clock, 1 << 20).unwrap();
     clock.run_ticks(Ticks::ONE, &mut timeline);
     let first = timeline.world().clone();
@@ -169,13 +181,23 @@ fn a_timeline_that_starts_late_keeps_its_stamps_and_holds_nothing_earlier() {
     assert_eq!((timeline.world(), first.0.last_sale.unwrap().to_string()), (&first, "3#2".into()));
 }
 
-#[test]
-fn a_clock_that_is_moved_behind_its_back_is_a_fault_that_a_seek_clears() {
+#[rstest]
+fn a_clock_that_is_moved_behind_its_back_is_a_panic_that_a_seek_mends(
+    #[values(false, true)] by_rate: bool,
+) {
     let (mut clock, mut timeline) = played();
     let before = timeline.world().clone();
-    clock.reset();
-    assert!(clock.run_ticks(Ticks::new(10), &mut timeline).halted);
-    assert!(matches!(timeline.fault(), Some(Error::TickMismatch { .. })));
+    if by_rate {
+        _ = clock.set_rate(hz(30))
+    } else {
+        clock.reset()
+    }
+    let message = panic_of(|| clock.run_ticks(Ticks::new(10), &mut timeline));
+    assert!(
+        message.contains("at tick 1000 of 60 Hz") && message.contains("new timeline"),
+        "{message}"
+    );
+    _ = clock.set_rate(hz(60));
     timeline.seek(&mut clock, Tick::new(1000)).unwrap();
     assert_eq!((timeline.world(), timeline.fault()), (&before, None));
 }
@@ -397,4 +419,115 @@ fn a_seek_mends_a_world_that_panicked(#[values("handle", "step", "coast")] part:
     }
     clock.run_ticks(Ticks::ONE, &mut timeline);
     assert_eq!((end.get(), timeline.world()), (50, &Fragile { sum: 51, fails_in: None }));
+}
+
+#[rstest]
+fn an_edit_of_the_state_is_named_also_after_a_seek_has_undone_it(
+    #[values(0, 1)] gold: u64,
+    #[values(0, 30, 2000)] ticks_after: u64,
+    #[values(false, true)] seeks: bool,
+) {
+    let (mut clock, mut timeline) = played();
+    timeline.world_mut().0.gold += gold;
+    let end = Tick::new(1000 + ticks_after);
+    GameClock::starting_at(clock.time()).run_until(end, &mut timeline);
+    clock.restore(end);
+    if seeks {
+        timeline.seek(&mut clock, Tick::new(500)).unwrap();
+        GameClock::starting_at(clock.time()).run_until(end, &mut timeline);
+    }
+    let made = timeline.to_recording(Tick::ZERO..end, &mut Halting(Farm::new()), digest);
+    let expected = (gold > 0).then_some(Tick::new(1000));
+    assert_eq!(
+        made.err().map(
+            |error| matches!(error, Error::WorldEdited { tick, .. } if Some(tick) == expected)
+        ),
+        expected.map(|_| true)
+    );
+}
+
+/// A world of one number, which counts its steps and loads.
+#[derive(Clone)]
+struct Tally<'a>(u64, &'a Cell<u64>);
+
+impl FixedStepper for Tally<'_> {
+    fn step(&mut self, _: &mut Step) {
+        self.1.set(self.1.get() + 1);
+    }
+
+    fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
+        if self.0 > 0 { limit } else { Ticks::ZERO }
+    }
+}
+
+impl InputHandler<[i32; 3]> for Tally<'_> {
+    fn handle(&mut self, _: Input<[i32; 3]>, _: &mut Step) {}
+}
+
+#[rstest]
+fn it_says_what_its_inputs_take_and_can_let_them_go(#[values(1, 1_000_000)] ticks_apart: u64) {
+    const COUNT: usize = 100_000;
+    let (mut clock, steps) = (clock(60), Cell::new(0));
+    let mut timeline =
+        Timeline::new(Tally(1, &steps), &clock, 1 << 26, |world| Keyframe::cloned(world, 0))
+            .unwrap();
+    let mut queue = InputQueue::new();
+    let heap = allocation_counter::measure(|| {
+        for _ in 0..COUNT {
+            queue.push([1, 2, 3]).unwrap();
+            clock.run_ticks(Ticks::new(ticks_apart), &mut queue.feed(&clock, &mut timeline));
+        }
+    });
+    let (held, said) = (heap.bytes_current as usize, timeline.used_bytes());
+    assert!(held <= COUNT * (12 + 8) && said.abs_diff(held) < held / 50, "{held} and {said}");
+
+    let middle = Tick::new(clock.tick().get() / 2);
+    timeline.forget_before(middle);
+    assert!(timeline.start().tick() <= middle && timeline.used_bytes() < said * 52 / 100);
+    timeline.seek(&mut clock, middle).unwrap();
+}
+
+#[test]
+fn a_clone_that_may_hide_a_heap_is_kept_only_so_often() {
+    #[derive(Clone)]
+    struct Counted(std::rc::Rc<()>);
+
+    impl FixedStepper for Counted {
+        fn step(&mut self, _: &mut Step) {}
+    }
+
+    impl InputHandler<()> for Counted {
+        fn handle(&mut self, _: Input<()>, _: &mut Step) {}
+    }
+
+    let mut clock = clock(60);
+    let timeline = Timeline::<_, ()>::new(Counted(().into()), &clock, 1 << 26, |world| {
+        Keyframe::cloned(world, 0)
+    });
+    let mut timeline = timeline.unwrap().with_keyframe_spacing(Ticks::ONE);
+    clock.run_ticks(Ticks::new(5000), &mut timeline);
+    assert_eq!(std::rc::Rc::strong_count(&timeline.world().0), 1025);
+}
+
+#[test]
+fn a_slider_costs_steps_only_for_the_ticks_that_it_crosses() {
+    let (mut clock, steps) = (clock(60), Cell::new(0));
+    let timeline = Timeline::<_, [i32; 3]>::new(Tally(0, &steps), &clock, 100_000, |world| {
+        Keyframe::cloned(world, 1000)
+    });
+    let mut timeline = timeline.unwrap().with_keyframe_spacing(Ticks::new(20_000));
+    clock.run_ticks(Ticks::new(100_000), &mut timeline);
+    let mut slide = |quarters: u64| {
+        let target = sync::Moment::new(Tick::new(quarters / 4), (quarters % 4) as f64 / 4.0);
+        timeline.seek_to_moment(&mut clock, target).unwrap();
+        steps.take()
+    };
+    slide(4 * 59_000 + 1);
+    assert_eq!([slide(4 * 59_000 + 1), slide(4 * 59_000 + 3)], [0, 0]);
+    assert!((4 * 59_001..4 * 59_100).map(&mut slide).all(|steps| steps <= 1));
+    slide(4 * 59_098 + 1);
+    for (from, to) in [(59_098, 59_000), (59_000, 40_000)] {
+        let steps: u64 = (4 * to..4 * from).rev().map(&mut slide).sum();
+        assert!(steps <= 9 * (from - to), "{steps} steps back from {from}");
+    }
 }

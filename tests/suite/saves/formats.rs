@@ -120,10 +120,15 @@ proptest! {
 
 #[test]
 fn a_typed_whole_scale_means_itself_inside_a_buffered_type() {
-    for number in [1, 2, 1_000_000_000] {
+    for number in [1_u32, 2, 1_000_000_000] {
         let expected = Tagged::Only { value: scale(f64::from(number)) };
         let json = format!(r#"{{"kind": "Only", "value": {number}}}"#);
         assert_eq!(serde_json::from_str::<Tagged<_>>(&json).unwrap(), expected);
+        let ron = format!(r#"{{"value": {number}}}"#);
+        assert_eq!(
+            ron::from_str::<Flattened<TimeScale>>(&ron).unwrap().inner.value,
+            scale(number.into())
+        );
         assert_eq!(toml::from_str(&format!("kind = 'Only'\nvalue = {number}")), Ok(expected));
     }
     assert!(serde_json::from_str::<Flattened<TimeScale>>(r#"{"value": 2000000000}"#).is_err());
@@ -149,6 +154,14 @@ fn where_the_format_is_erased_a_large_integer_is_refused_with_the_cause() {
     assert!(error.to_string().contains("ambiguous, because the format is erased"), "{error}");
 }
 
+#[rstest::rstest]
+fn a_binary_format_that_is_not_listed_misreads_no_scale(#[values(0.002, 1.0, 1e5)] factor: f64) {
+    let bytes = pot::to_vec(&Plain { value: scale(factor) }).unwrap();
+    assert_eq!(pot::from_slice::<Plain<TimeScale>>(&bytes).unwrap().value, scale(factor));
+    let error = pot::from_slice::<Flattened<TimeScale>>(&bytes).unwrap_err();
+    assert!(error.to_string().contains("ambiguous"), "{error}");
+}
+
 #[test]
 fn only_a_crates_whole_name_makes_a_format_binary() {
     mod rmp_serde {
@@ -171,7 +184,10 @@ fn only_a_crates_whole_name_makes_a_format_binary() {
 fn whole_rates_and_ids_as_keys_survive_too() {
     survives_every_format(&hz(60));
     let id = Scheduler::new().schedule_at(Tick::new(90), ());
-    survives_every_format(&BTreeMap::from([(clock(60).unique_now(), BTreeMap::from([(id, 7)]))]));
+    survives_every_format(&BTreeMap::from([(
+        take_a_stamp(&mut clock(60)),
+        BTreeMap::from([(id, 7)]),
+    )]));
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn an_invalid_clock_or_timer_is_refused() {
     assert_refused(&save, "/version", json!(0), "no such format version");
     assert_refused(&save, "/sequence", json!(u64::MAX), "too large");
     assert_refused(&GameClock::new(hz(60)), "/rate", json!(0), "zero ticks");
-    assert_refused(&clock(60).unique_now(), "", json!("5#0 at 60 Hz"), "a sequence from 1");
+    assert_refused(&take_a_stamp(&mut clock(60)), "", json!("5#0 at 60 Hz"), "a sequence from 1");
     assert_refused(
         &Interval::new(at(0), Ticks::ONE).unwrap(),
         "/period",
@@ -136,6 +136,19 @@ fn an_invalid_world_is_refused() {
     assert_refused(&save, "/free", json!([]), "missing or listed twice");
     assert_refused(&save, "/free/0", json!(u64::MAX), "missing or listed twice");
     assert_refused(&save, "/archetypes/1/kinds/0", json!("Mana"), "unknown component, `Mana`");
+    assert_refused(
+        &save,
+        "/archetypes/2/entities/0/1/1",
+        json!({"Health": 77}),
+        "exactly the components",
+    );
+    assert_refused(
+        &save,
+        "/archetypes/2/entities/0/1",
+        json!([{"Health": 9}]),
+        "exactly the components",
+    );
+    assert_refused(&save, "/archetypes/2/kinds/1", json!("Health"), "exactly the components");
 }
 
 #[test]
@@ -143,7 +156,7 @@ fn ids_can_be_the_keys_of_a_json_map() {
     use std::collections::BTreeMap;
 
     let id = Scheduler::new().schedule_at(Tick::new(90), ());
-    let maps = BTreeMap::from([(clock(60).unique_now(), BTreeMap::from([(id, 7)]))]);
+    let maps = BTreeMap::from([(take_a_stamp(&mut clock(60)), BTreeMap::from([(id, 7)]))]);
     let text = serde_json::to_string(&maps).unwrap();
     assert_eq!(text, r#"{"0#1 at 60 Hz":{"90#0":7}}"#);
     assert_eq!(serde_json::from_str::<BTreeMap<_, _>>(&text).unwrap(), maps);
@@ -208,6 +221,20 @@ fn an_invalid_lifetime_is_refused() {
     let mut life = gameplay::Lifetime::new(at(5));
     life.end(at(9));
     assert_refused(&life, "/until/tick", json!(2), "ends before it begins");
+}
+
+#[rstest]
+fn a_lifetime_at_the_end_of_time_opens_after_any_change_of_rate(
+    #[values(1, 10, 60, 1000)] born_at: u32,
+    #[values(1, 60)] ended_at: u32,
+    #[values(1, 30, 1000)] new_rate: u32,
+    #[values(0, 3)] early: u64,
+) {
+    let last = |rate| SimTime::new(Tick::MAX - Ticks::new(early), hz(rate));
+    let mut life = Lifetime::new(last(born_at));
+    life.end(last(ended_at));
+    gameplay::ChangeRate::change_rate(&mut life, gameplay::RateChange::new(hz(60), hz(new_rate)));
+    assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&life).unwrap()), Ok(life));
 }
 
 #[test]

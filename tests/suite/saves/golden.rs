@@ -41,8 +41,13 @@ fn check_files<T: Serialize + DeserializeOwned + PartialEq + Debug>(
         fs::write(&binary, &bytes).unwrap();
     }
     let (json, binary) = (fs::read(json).unwrap(), fs::read(binary).unwrap());
-    assert_eq!(serde_json::from_slice::<T>(&json).unwrap(), value, "{name}");
-    assert_eq!(postcard::from_bytes::<T>(&binary).unwrap(), value, "{name}");
+    for read in
+        [serde_json::from_slice::<T>(&json).unwrap(), postcard::from_bytes(&binary).unwrap()]
+    {
+        assert_eq!(read, value, "{name}");
+        // All `Cues` are equal, so only what is written again shows that they were read.
+        assert_eq!(postcard::to_stdvec(&read).unwrap(), bytes, "{name}");
+    }
     assert_eq!(
         serde_json::json!(value),
         serde_json::from_slice::<serde_json::Value>(&json).unwrap(),
@@ -59,7 +64,7 @@ pub fn world_save() -> WorldSave<Part> {
     world.spawn((9_u32, String::from("hero")));
     world.spawn((3_u32, Marker {}));
     world.despawn(gone).unwrap();
-    WorldSave::capture(&world).unwrap()
+    WorldSave::capture_exact(&world).unwrap()
 }
 
 /// Two inputs in 100 ticks.
@@ -80,14 +85,17 @@ fn reading() -> sync::Reading {
     clock.set_time_scale(scale(0.25));
     frame(&mut clock, ms(150), &mut Stepping);
     clock.source().advance(ms(60));
-    clock.reading()
+    // No two clocks have the same number for an era.
+    let mut fields = serde_json::json!(clock.reading());
+    fields["era_number"] = 1.into();
+    serde_json::from_value(fields).unwrap()
 }
 
 #[test]
 fn every_saved_type_matches_its_golden_files() {
     let mut clock = clock(60);
     clock.restore(Tick::new(123_456));
-    let stamp = clock.unique_now();
+    let stamp = take_a_stamp(&mut clock);
     let mut game_clock = GameClock::new(TickRate::HZ_64);
     game_clock.advance_sim_step();
     game_clock.unique_now();
@@ -109,6 +117,8 @@ fn every_saved_type_matches_its_golden_files() {
     for control in [Control::<_>::Press('w'), Control::Motion([3, -4])] {
         controls.apply(at(9), control);
     }
+    let mut with_axes = controls.clone();
+    with_axes.apply::<()>(at(9), Control::Axis('x', -7));
     let (mut inputs, mut inbox) = (sync::Inputs::new(), sync::Inbox::new());
     inputs.restart(Tick::new(80));
     inputs.push(Input::new(Tick::new(90), 6)).unwrap();
@@ -153,6 +163,15 @@ fn every_saved_type_matches_its_golden_files() {
             ],
         ),
         check("controls", controls),
+        check("controls-with-axes", with_axes),
+        check(
+            "control-levels",
+            vec![
+                Control::<_, u8>::Hold('w'),
+                Control::Axis('x', -7),
+                Control::ReleaseOthers { buttons: 1, axes: 1 },
+            ],
+        ),
         check("input", recording(0, |_, _| 0).inputs()[1]),
         check("recording-v1", recording(0, |_, _| 0)),
         check("recording-v2", recording(1 << 60, |_, now| !now.tick().get())),
@@ -168,5 +187,5 @@ fn a_world_survives_every_format() {
     let mut world = ::hecs::World::new();
     let [gone, _] = [world.spawn((1_u32,)), world.spawn((9_u32, String::from("hero")))];
     world.despawn(gone).unwrap();
-    survives_every_format(&WorldSave::<Part>::capture(&world).unwrap());
+    survives_every_format(&WorldSave::<Part>::capture_exact(&world).unwrap());
 }

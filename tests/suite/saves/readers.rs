@@ -33,7 +33,7 @@ pub const READERS: &[(&str, Reader)] = &[
     ("time-scale", |f, b| read(f, b, use_scale)),
     ("slew", |f, b| read(f, b, |slew: Slew| assert!((0.9..=1.1).contains(&slew.as_f64())))),
     ("sim-time", |f, b| read(f, b, |time: SimTime| (time.secs_since(at(5)), time < at(u64::MAX)))),
-    ("unique-stamp", |f, b| read(f, b, UniqueStamp::as_millis_f64)),
+    ("unique-stamp", |f, b| read(f, b, |stamp: UniqueStamp| stamp.to_string())),
     ("game-clock", |f, b| {
         read(f, b, |mut clock: GameClock| clock.step(&mut step_fn(|step| _ = step.unique_now())))
     }),
@@ -67,22 +67,25 @@ pub const READERS: &[(&str, Reader)] = &[
     ("receipt", |f, b| read(f, b, use_receipt)),
     ("sleepers", |f, b| read(f, b, |mut all: gameplay::Sleepers| all.next_awake(Tick::MAX, 3))),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
-    ("control", |f, b| {
-        read(f, b, |all: Vec<input::Control<char, u8>>| {
-            let mut controls = input::Controls::new();
-            all.into_iter().filter_map(|control| controls.apply(at(9), control)).count()
-        })
-    }),
-    ("controls", |f, b| {
-        read(f, b, |mut controls: input::Controls<char>| {
-            controls.apply::<()>(at(9), input::Control::Motion([i32::MAX; 2]))
-        })
-    }),
+    ("control", |f, b| read(f, b, use_each_control)),
+    ("control-levels", |f, b| read(f, b, use_each_control)),
+    ("controls", |f, b| read(f, b, use_controls)),
+    ("controls-with-axes", |f, b| read(f, b, use_controls)),
     ("input", |f, b| read(f, b, |input: Input<u64>| assert!(input.fraction() < 1.0))),
     ("recording-v1", |f, b| read(f, b, use_recording)),
     ("recording-v2", |f, b| read(f, b, use_recording)),
     ("world-save-v1", |f, b| read(f, b, use_world_save)),
 ];
+
+fn use_each_control(all: Vec<Control<char, u8>>) -> usize {
+    let mut controls = Controls::new();
+    all.into_iter().filter_map(|control| controls.apply(at(9), control)).count()
+}
+
+fn use_controls(mut controls: Controls<char>) {
+    controls.apply::<()>(at(9), Control::Motion([i32::MAX; 2]));
+    controls.apply::<()>(at(9), Control::ReleaseOthers { buttons: 1, axes: u32::MAX });
+}
 
 fn read<T: Serialize + DeserializeOwned + PartialEq + Debug, U>(
     format: Format,
@@ -176,7 +179,7 @@ fn use_recording(recording: Recording<u64>) {
 fn use_world_save(save: WorldSave<Part>) {
     let mut world = save.into_world();
     world.spawn((1_u32,));
-    WorldSave::<Part>::capture(&world).unwrap();
+    WorldSave::<Part>::capture_exact(&world).unwrap();
 }
 
 /// As the first reading, and among true ones.

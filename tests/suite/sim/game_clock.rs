@@ -8,21 +8,18 @@ fn stamps_count_from_one_in_each_tick_and_go_on_into_its_step() {
     let mut stamps = vec![clock.unique_now()];
     clock.step(&mut step_fn(|step| stamps.push(step.unique_now())));
     stamps.push(clock.unique_now());
-    assert_eq!(
-        stamps.iter().map(|stamp| stamp.as_millis_f64()).collect::<Vec<_>>(),
-        [0.001, 0.002, 15.626]
-    );
+    assert!(stamps.iter().map(ToString::to_string).eq(["0#1", "0#2", "1#1"]));
     assert!(stamps.is_sorted_by(|a, b| a < b));
     assert_eq!(stamps[2].time(), clock.now());
 }
 
 #[test]
-fn stamps_stay_ordered_where_their_floats_do_not() {
+fn stamps_stay_ordered_however_many_a_tick_takes() {
     let mut clock = GameClock::new(TickRate::HZ_60);
     let last = (0..20_000).map(|_| clock.unique_now()).last().unwrap();
     clock.advance_sim_step();
     let next = clock.unique_now();
-    assert!(last < next && last.as_millis_f64() > next.as_millis_f64());
+    assert!(last < next);
 }
 
 #[test]

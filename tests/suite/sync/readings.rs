@@ -148,12 +148,12 @@ fn a_new_era_is_on_the_instants_and_the_old_one_does_not_come_back() {
 }
 
 #[test]
-fn a_restarted_process_gets_an_era_of_the_playouts_own() {
+fn a_restarted_process_has_another_era() {
     let mut game = settled(60);
     let era = game.shown.unwrap().era();
     game.restart_the_server();
     game.play(0.2);
-    assert_eq!((game.playout.era(), game.server.era()), (Some(era), era));
+    assert_eq!(game.playout.era(), Some(game.server.era()));
     assert_ne!(game.shown.unwrap().era(), era);
     assert_level(&mut game, 1.0, OLDEST);
 }

@@ -245,10 +245,11 @@ impl InputHandler<()> for Payroll {
 
 /// The check of a payroll alone, in a `Recorder`, in a boxed `Replay`, and in a `Timeline` that
 /// has opened the recording.
-fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 4] {
+fn check_wrapped(digest_every: u64, due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 4] {
     let (new, digest) = (|| Payroll { paid: 0, due }, |world: &Payroll, _| world.paid);
     let ticks = Ticks::new(6000);
-    let recorder = || Recorder::<_, ()>::new(new(), at(0), Ticks::new(60), digest).unwrap();
+    let recorder =
+        || Recorder::<_, ()>::new(new(), at(0), Ticks::new(digest_every), digest).unwrap();
     let (mut clock, mut recorded) = (GameClock::new(hz(60)), recorder());
     (0..ticks.get()).for_each(|_| clock.step(&mut recorded));
     let replay =
@@ -274,12 +275,17 @@ fn check_wrapped(due: fn(u64, bool) -> u64) -> [Result<(), Divergence>; 4] {
 
 #[test]
 fn no_wrapper_hides_anything() {
-    assert_eq!(check_wrapped(|paydays, bonus| paydays + u64::from(bonus)), [Ok(()); 4]);
-    for result in check_wrapped(|paydays, bonus| paydays.min(1) + u64::from(bonus)) {
+    assert_eq!(
+        check_wrapped(60, |paydays, bonus| paydays + u64::from(bonus)),
+        [const { Ok(()) }; 4]
+    );
+    // Only a coast over two paydays is wrong, and a coast stops at each digest.
+    for result in check_wrapped(2000, |paydays, bonus| paydays.min(1) + u64::from(bonus)) {
         assert!(result.unwrap_err().scenario().starts_with("coasts"));
     }
-    for result in check_wrapped(|paydays, _| paydays) {
-        assert_found(result, 1308, "coasts of one tick", "`coast` probably");
+    for result in check_wrapped(60, |paydays, _| paydays) {
+        let found = result.unwrap_err();
+        assert!(found.tick().get() == 1308 && found.scenario().starts_with("coasts"), "{found}");
     }
 }
 

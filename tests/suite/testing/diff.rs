@@ -126,7 +126,7 @@ fn a_hecs_world_names_the_entity_and_the_component() {
         let mut world = ::hecs::World::new();
         let entities: Vec<_> = (0..4).map(|_| world.spawn((Velocity::default(),))).collect();
         change(&mut world, &entities);
-        WorldSave::<Saved>::capture(&world).unwrap()
+        WorldSave::<Saved>::capture_exact(&world).unwrap()
     };
     let changed = save(|world, entities| {
         world.insert_one(entities[0], Order::Idle).unwrap();
@@ -165,7 +165,7 @@ impl FixedStepper for Voyage {
     }
 }
 
-fn sail(y: f64, fault: fn(&mut Ship)) -> Result<(), testing::Desync> {
+fn sail(y: f64, fault: fn(&mut Ship)) -> Result<(), testing::Divergence> {
     let new = || Voyage(Ship { velocity: Velocity { x: 0.0, y }, ..Ship::default() }, fault);
     DeterminismCheck::new(hz(60), Ticks::new(5000), new, |voyage, _| voyage.0.clone())
         .run_and_diff()

@@ -12,7 +12,7 @@ use bevy_ecs::prelude::*;
 use tickwarp::Ticks;
 
 pub use self::divergence::AppDivergence;
-use self::run::Run;
+use self::run::AppRun;
 use self::scenario::Scenario;
 
 /// Checks that an app's state depends on its ticks and its tick input alone.
@@ -56,13 +56,13 @@ pub fn check_app<D: PartialEq>(
     mut digest: impl FnMut(&mut World) -> D,
 ) -> Result<(), AppDivergence> {
     let mut reference = BTreeMap::new();
-    Run::new(new_app(), Scenario::Plain).play(ticks, |played, world| {
+    AppRun::new(new_app(), Scenario::Plain).play(ticks, |played, world| {
         reference.insert(played, digest(world));
         true
     })?;
     let mut play = |scenario, end| {
         let mut same = Ticks::ZERO;
-        let outcome = Run::new(new_app(), scenario).play(end, |played, world| {
+        let outcome = AppRun::new(new_app(), scenario).play(end, |played, world| {
             let matches = reference.get(&played).is_none_or(|expected| *expected == digest(world));
             same = if matches { played } else { same };
             matches

@@ -18,14 +18,14 @@ use crate::world_ext::TickwarpWorldExt;
 /// The frames without a tick after which an app counts as stuck.
 const PATIENCE: u32 = 1000;
 
-pub(super) struct Run {
+pub(super) struct AppRun {
     app: App,
     scenario: Scenario,
     /// Unlike the tick, this goes on when the game resets its clock.
     played: Ticks,
 }
 
-impl Run {
+impl AppRun {
     pub fn new(mut app: App, scenario: Scenario) -> Self {
         assert!(
             app.world().contains_resource::<Clock>(),

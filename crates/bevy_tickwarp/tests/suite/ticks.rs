@@ -26,7 +26,7 @@ fn all_parameters_combine() {
         .add_tick_input::<u8>()
         .add_systems(FixedUpdate, system);
     frames(&mut app, 2, ms(100));
-    assert_eq!((count(&app), heard(&mut app)), (2, vec![1]));
+    assert_eq!((count(&app), heard(&mut app)), (2, vec![1, 1]));
 }
 
 #[test]

@@ -26,6 +26,9 @@ fn game(budget_bytes: usize) -> App {
             postcard::from_bytes(bytes).unwrap();
         assert_eq!(world.resource::<Clock>().tick().get(), tick);
         world.insert_resource(Count(count));
+        for mut place in world.query::<&mut InterpolatedTransform>().iter_mut(world) {
+            place.teleport(Transform::from_xyz(tick as f32, 0.0, 0.0));
+        }
         world.insert_resource(State::new(IsDoubled(is_doubled)));
         world.insert_resource(if is_pending {
             NextState::Pending(IsDoubled(true))
@@ -93,6 +96,8 @@ fn a_seek_repeats_input_and_transitions_and_is_silent() {
     );
     send(&mut app, 0, 1);
     frame(&mut app, ms(20));
+    assert_eq!(app.world().timeline_span(), Some(Tick::ZERO..Tick::new(20)));
+    app.world_mut().branch_timeline();
     assert_eq!(app.world().timeline_span(), Some(Tick::ZERO..Tick::new(10)));
 }
 

@@ -10,7 +10,6 @@ use hecs::{Entity, World};
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
 use tickwarp::hecs::{HecsStepper, WorldSave, WorldView, despawn_ended, saved_components};
-use tickwarp::input::{Control, Controls};
 use tickwarp::prelude::*;
 
 use self::hero::Hero;

@@ -22,9 +22,9 @@ impl Camera {
         Self { follower: Damped::new(target, Duration::from_millis(150)), centre: target }
     }
 
-    pub fn follow(&mut self, target: Vector, delta: Duration) {
+    pub fn follow(&mut self, target: Vector, at: PresentationInstant) {
         let half = Vector::new(screen_width(), screen_height()) / self.pixels_a_metre() / 2.0;
-        let within_the_level = self.follower.follow(target, delta).min(level::SIZE - half);
+        let within_the_level = self.follower.follow_at(target, at).min(level::SIZE - half);
         self.centre = within_the_level.max(half - Vector::Y * MARGIN);
     }
 

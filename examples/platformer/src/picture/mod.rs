@@ -40,7 +40,7 @@ impl Picture {
     pub fn draw(&mut self, view: &View, frame: Frame, caption: &str) {
         let pose = view.get::<Interpolated<Pose>>(view.resources().hero).expect("the hero lives");
         self.hero = pose.sample(frame.at).place;
-        self.camera.follow(self.hero, frame.delta);
+        self.camera.follow(self.hero, frame.at);
 
         scenery::draw(&self.camera);
         let mut lanterns = 0;

@@ -221,13 +221,15 @@ fn a_right_guess_replays_no_step(
     #[values(1.0, 0.1, 3.0)] speed: f64,
 ) {
     let mut session = settled(delay);
+    // The levels that were told at the join came late.
+    let late = session.server.inbox.late();
     session.clocks[0].set_time_scale(scale(if delay == 200 { speed.min(1.0) } else { speed }));
     session.play(200, false);
     session.play(2000, true);
     session.assert_agreed();
     assert_eq!(
         (session.corrections, session.replayed_steps, session.server.inbox.late()),
-        (0, 0, 0)
+        (0, 0, late)
     );
     assert_eq!(session.me.world(), &session.server.runner);
     assert!(session.heard.iter().copied().eq(1..=session.shots) && session.shots > 20);

@@ -11,22 +11,23 @@ use super::node::{HEADER, Kind};
 type Result<T = ()> = core::result::Result<T, Error>;
 
 pub(super) fn write<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    let mut tape = Tape(Vec::new());
-    value.serialize(&mut tape)?;
-    u32::try_from(tape.0.len()).map_err(|_| Error::custom("a state is past the limit of 4 GB"))?;
-    Ok(tape.0)
+    let mut writer = Writer(Vec::new());
+    value.serialize(&mut writer)?;
+    u32::try_from(writer.0.len())
+        .map_err(|_| Error::custom("a state is past the limit of 4 GB"))?;
+    Ok(writer.0)
 }
 
-struct Tape(Vec<u8>);
+struct Writer(Vec<u8>);
 
 /// A node whose length is not known yet, perhaps as the value of a variant that began at `outer`.
 struct Open<'a> {
-    tape: &'a mut Tape,
+    writer: &'a mut Writer,
     start: usize,
     outer: Option<usize>,
 }
 
-impl Tape {
+impl Writer {
     #[inline]
     fn leaf(&mut self, kind: Kind, body: &[u8]) -> Result {
         let [a, b, c, d] = (body.len() as u32).to_le_bytes();
@@ -40,7 +41,7 @@ impl Tape {
         let start = self.0.len();
         self.leaf(kind, &[])?;
         name.map(|name| self.leaf(Kind::Text, name.as_bytes())).transpose()?;
-        Ok(Open { tape: self, start, outer: None })
+        Ok(Open { writer: self, start, outer: None })
     }
 
     fn open_in_variant(
@@ -56,14 +57,14 @@ impl Tape {
 
 impl Open<'_> {
     fn add<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
-        value.serialize(&mut *self.tape)
+        value.serialize(&mut *self.writer)
     }
 
     #[inline]
     fn close(self) -> Result {
         for start in [Some(self.start), self.outer].into_iter().flatten() {
-            let length = (self.tape.0.len() - start - HEADER) as u32;
-            self.tape.0[start + 1..start + HEADER].copy_from_slice(&length.to_le_bytes());
+            let length = (self.writer.0.len() - start - HEADER) as u32;
+            self.writer.0[start + 1..start + HEADER].copy_from_slice(&length.to_le_bytes());
         }
         Ok(())
     }
@@ -78,7 +79,7 @@ macro_rules! numbers {
     )*)*};
 }
 
-impl<'a> ser::Serializer for &'a mut Tape {
+impl<'a> ser::Serializer for &'a mut Writer {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Open<'a>;

@@ -1,0 +1,140 @@
+//! Moving a world along its past, and on from the end of it.
+
+use super::{Past, Rewindable};
+use crate::Error;
+use crate::replay::store::Stored;
+use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step};
+use crate::time::{SimTime, Tick, Ticks};
+
+/// A past with its world, for the length of a call.
+pub(crate) struct Playing<'a, E, K, W: ?Sized> {
+    past: &'a mut Past<E, K>,
+    world: &'a mut W,
+}
+
+impl<E, K> Past<E, K> {
+    pub fn with<'a, W: ?Sized>(&'a mut self, world: &'a mut W) -> Playing<'a, E, K, W> {
+        Playing { past: self, world }
+    }
+
+    pub fn coast_limit(&self, from: SimTime) -> Ticks {
+        let follows = self.fault.is_none() && from == self.now();
+        if follows { self.place.head.ticks_to_next() } else { Ticks::ZERO }
+    }
+
+    #[inline]
+    fn require_the_clock_at(&self, now: SimTime) {
+        if now != self.now() {
+            moved_behind_its_back(self.now(), now);
+        }
+    }
+
+    /// Takes a new input, which `world` gets after any that the tape has for this tick.
+    pub fn handle<W>(&mut self, world: &mut W, input: Input<E>, step: &mut Step)
+    where
+        E: Clone,
+        W: InputHandler<E> + ?Sized,
+    {
+        self.require_the_clock_at(step.now());
+        if step.tick() < self.end {
+            step.marks.ignores_input_until = Some(self.end);
+        } else if self.fault.is_none() {
+            let (head, bytes) = (&mut self.place.head, self.tape.bytes());
+            head.play_inputs(&self.tape, world, step);
+            head.record(&mut self.tape, input, world, step);
+            if self.tape.bytes() != bytes {
+                self.fit();
+            }
+        }
+    }
+}
+
+#[cold]
+fn moved_behind_its_back(expected: SimTime, found: SimTime) -> ! {
+    panic!(
+        "a timeline at tick {} of {} was run from tick {} of {}: the clock was reset, loaded, \
+         rewound or given another rate. Make a new timeline after that, or go there with `seek`",
+        expected.tick(),
+        expected.rate(),
+        found.tick(),
+        found.rate(),
+    )
+}
+
+impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> {
+    #[inline]
+    fn check(&mut self) {
+        let Past { place, tape, fault, .. } = self.past;
+        let now = place.head.now;
+        if place.head.expected(tape).is_some_and(|digest| digest != self.world.digest(now)) {
+            *fault = Some(Error::ReplayDiverged { tick: now.tick() });
+        }
+    }
+
+    /// Counts a step, and takes a keyframe if one is due.
+    #[inline]
+    fn count_a_step(&mut self) {
+        let past = &mut *self.past;
+        let here = past.place.head.position();
+        past.place.steps += 1;
+        let mut spacing = past.spacing.get();
+        if let Some(next) = past.place.next_keyframe {
+            if next <= here {
+                past.place.steps = u64::from(next < here);
+                past.place.next_keyframe = past.store.keyframe_after(here).map(Stored::position);
+                return;
+            }
+            // Any closer, and it would only be thinned out again.
+            spacing = spacing.max(past.store.coarseness);
+        }
+        if past.place.steps >= spacing {
+            past.keep(self.world, GameClock::starting_at(past.now()));
+        }
+    }
+}
+
+impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> FixedStepper for Playing<'_, E, K, W> {
+    #[inline]
+    fn step(&mut self, step: &mut Step) {
+        let past = &mut *self.past;
+        past.require_the_clock_at(step.now());
+        if past.fault.is_some() {
+            return step.finish();
+        }
+        // A queue that was not there for the past learns of it in the first step after it.
+        if step.tick() < past.end || past.has_replayed {
+            step.marks.ignores_input_until = Some(past.end);
+            past.has_replayed = step.tick() < past.end;
+        }
+        past.place.head.play_inputs(&past.tape, self.world, step);
+        past.place.head.step(self.world, step);
+        past.end = past.end.max(past.now().tick());
+        self.check();
+        if self.past.fault.is_some() { step.finish() } else { self.count_a_step() }
+    }
+
+    #[inline]
+    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+        let past = &mut *self.past;
+        past.require_the_clock_at(from);
+        let limit = if past.fault.is_some() { Ticks::ZERO } else { limit };
+        let coasted = past.place.head.coast(self.world, limit);
+        past.end = past.end.max(past.now().tick());
+        coasted
+    }
+
+    fn coast_limit(&self, from: SimTime) -> Ticks {
+        self.past.coast_limit(from).min(self.world.coast_limit(from))
+    }
+
+    #[inline]
+    fn is_ready(&self, tick: Tick) -> bool {
+        self.past.fault.is_none() && self.world.is_ready(tick)
+    }
+}
+
+impl<E: Clone, K, W: InputHandler<E> + ?Sized> InputHandler<E> for Playing<'_, E, K, W> {
+    fn handle(&mut self, input: Input<E>, step: &mut Step) {
+        self.past.handle(self.world, input, step);
+    }
+}
