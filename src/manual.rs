@@ -34,6 +34,7 @@ pages! {
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance" with "playout",
+    pitfalls: "pitfalls",
     prediction: "prediction" with "correction",
     saves: "saves",
     testing: "testing",

@@ -27,6 +27,7 @@ pages! {
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance",
+    pitfalls: "pitfalls",
     prediction: "prediction",
     saves: "saves",
     testing: "testing",
