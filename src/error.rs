@@ -167,6 +167,13 @@ pub enum Error {
         /// The bytes that the keyframe takes.
         needed: usize,
     },
+    /// A world that would not take back one of its own keyframes.
+    #[error("the world could not load the state that it saved at tick {tick}")]
+    #[non_exhaustive]
+    KeyframeRefused {
+        /// The keyframe's tick.
+        tick: Tick,
+    },
     /// A tick that is outside a [`Timeline`](crate::replay::Timeline).
     #[error("the timeline does not hold tick {tick}; it runs from tick {start} to tick {end}")]
     #[non_exhaustive]

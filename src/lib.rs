@@ -22,6 +22,7 @@
 //!
 //! | To | See |
 //! |---|---|
+//! | run a whole game, with a pause, warp, saves, a rewind and replays | `session` |
 //! | run a frame, pause, warp, save | [`SimulationClock`], [`ClockBuilder`] |
 //! | plug in an engine | [`TimeSource`], [`FixedStepper`], [`Presentation`] |
 //! | draw between ticks | [`present`] |
@@ -35,6 +36,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | `InstantSource`. Without it the crate is `no_std`, and needs `alloc`. |
+//! | `session` (default) | The `session` module. It brings `serde`, postcard and xxhash. |
 //! | `serde` | Saved forms for settings, timers, saves and recordings |
 //! | `hecs` | The `hecs` module, for hecs 0.11 |
 //! | `glam`, `glam033` | [`Interpolate`] for the vectors and quaternions of glam 0.34, or 0.33 |
@@ -42,6 +44,8 @@
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
+// A session uses parts of the clock, the queue and the past that nothing else does.
+#![cfg_attr(not(feature = "session"), allow(dead_code))]
 
 extern crate alloc;
 
@@ -70,6 +74,8 @@ mod pacing;
 pub mod prelude;
 pub mod present;
 pub mod replay;
+#[cfg(feature = "session")]
+pub mod session;
 mod sim;
 mod source;
 pub mod sync;

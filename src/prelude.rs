@@ -3,6 +3,9 @@
 //! It can be imported beside the preludes of Bevy and macroquad. That is why it leaves out
 //! [`Interval`](crate::Interval) and [`Error`](crate::Error), whose names those crates use too.
 
+#[cfg(feature = "session")]
+#[doc(no_inline)]
+pub use crate::session::{Save, Session};
 #[cfg(feature = "std")]
 #[doc(no_inline)]
 pub use crate::source::InstantSource;

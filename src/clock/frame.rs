@@ -7,7 +7,7 @@ use super::open_frame::{Driver, OpenFrame};
 use super::slow_start::SlowStart;
 use super::{FramePlan, FrameReport, SimulationClock};
 use crate::pacing::WorkWatch;
-use crate::sim::{FixedStepper, Marks, Run};
+use crate::sim::{FixedStepper, GameClock, Marks, Run};
 use crate::source::TimeSource;
 use crate::time::{Tick, Ticks, TimeScale};
 
@@ -16,6 +16,22 @@ use crate::time::{Tick, Ticks, TimeScale};
 struct Measured {
     end: Duration,
     slow_start: Option<SlowStart>,
+}
+
+/// The ticks of a frame, ready to run.
+pub(crate) struct DueTicks<'a, S> {
+    pub source: &'a S,
+    game: &'a mut GameClock,
+    plan: FramePlan,
+    watch: Option<WorkWatch<'a, S>>,
+}
+
+impl<S: TimeSource> DueTicks<'_, S> {
+    #[inline(always)]
+    pub fn run<W: FixedStepper + ?Sized>(mut self, world: &mut W) -> Run {
+        let has_time = || self.watch.as_mut().is_none_or(WorkWatch::allows_a_step);
+        self.game.run(world, self.plan.wanted, self.plan.budget, has_time)
+    }
 }
 
 /// # One frame, driven for you
@@ -32,9 +48,20 @@ impl<S: TimeSource> SimulationClock<S> {
     /// If a coast claims more than its limit, which is a bug in the world.
     #[inline]
     pub fn advance<W: FixedStepper + ?Sized>(&mut self, world: &mut W) -> FrameReport {
+        self.advance_with(|ticks| ticks.run(world))
+    }
+
+    /// [`Self::advance`] for a world that reads the clock's source.
+    #[inline(always)]
+    pub(crate) fn advance_with(&mut self, run: impl FnOnce(DueTicks<'_, S>) -> Run) -> FrameReport {
         let real_delta = self.measure_frame();
         let measured = Measured { end: self.wall.reading(), slow_start: self.wall.slow_start };
-        self.run_frame(real_delta, Some(measured), world)
+        self.run_frame(real_delta, Some(measured), run)
+    }
+
+    /// The wall time that a frame may spend on steps, at the most.
+    pub(crate) fn work_budget(&self) -> Duration {
+        self.limits.chosen.work_budget.unwrap_or(self.limits.chosen.max_warp_frame)
     }
 
     /// [`advance`](Self::advance) for an engine that measures its own delta. Use one or the other.
@@ -47,15 +74,15 @@ impl<S: TimeSource> SimulationClock<S> {
         real_delta: Duration,
         world: &mut W,
     ) -> FrameReport {
-        self.run_frame(real_delta, None, world)
+        self.run_frame(real_delta, None, |ticks| ticks.run(world))
     }
 
     #[inline(always)]
-    fn run_frame<W: FixedStepper + ?Sized>(
+    fn run_frame(
         &mut self,
         real_delta: Duration,
         measured: Option<Measured>,
-        world: &mut W,
+        run_ticks: impl FnOnce(DueTicks<'_, S>) -> Run,
     ) -> FrameReport {
         let (frame, plan) = self.open_frame(real_delta, measured, Driver::Clock);
         let mut run = Run::default();
@@ -65,12 +92,11 @@ impl<S: TimeSource> SimulationClock<S> {
             // One step runs whatever it costs, so there is nothing to time.
             let budget =
                 self.limits.work_budget(frame.request.scale).filter(|_| plan.wanted > Ticks::ONE);
-            let mut watch = budget.map(|budget| {
+            let watch = budget.map(|budget| {
                 let now = measured.map_or_else(|| self.source.now(), |measured| measured.end);
                 WorkWatch::start(&self.source, now, budget)
             });
-            let has_time = || watch.as_mut().is_none_or(WorkWatch::allows_a_step);
-            run = self.game.run(world, plan.wanted, plan.budget, has_time);
+            run = run_ticks(DueTicks { source: &self.source, game: &mut self.game, plan, watch });
             self.open = None;
             self.note_the_end_of(run);
         }

@@ -6,9 +6,9 @@ use super::limits::Limits;
 use super::viewpoint::Viewpoint;
 use super::{ClockSave, SimulationClock};
 use crate::Error;
-use crate::sim::GameClock;
+use crate::sim::{GameClock, Step};
 use crate::source::TimeSource;
-use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks};
+use crate::time::{ChangeRate, Moment, RateChange, SimTime, Tick, TickRate, Ticks};
 
 /// # Moving the tick
 impl<S: TimeSource> SimulationClock<S> {
@@ -94,6 +94,7 @@ impl<S: TimeSource> SimulationClock<S> {
         self.settle_abandoned_frame();
         let (shown, showed_latest) =
             (self.render_time(), self.render_time().has_reached(self.time()));
+        let has_taken_input = self.viewpoint.is_ahead_of(self.tick());
         self.game.change_rate(change);
         self.settings.pause_at.change_rate(change);
         self.ledger.change_rate(change);
@@ -103,7 +104,10 @@ impl<S: TimeSource> SimulationClock<S> {
         // A billionth more, so that rounding never takes the picture back.
         let alpha = shown.secs_since(before) / rate.tick_secs_f64() + 1e-9;
         self.accumulator = Accumulator::holding(rate, alpha);
-        self.viewpoint.renumber(before.tick());
+        self.viewpoint.start_from(before.tick());
+        if has_taken_input {
+            self.show_the_open_tick();
+        }
         if showed_latest {
             self.show_latest();
         }
@@ -118,10 +122,39 @@ impl<S: TimeSource> SimulationClock<S> {
         GameClock::starting_at(SimTime::new(tick, self.rate()))
     }
 
-    /// A jump to the tick before `game`'s, which has since been run and is shown up to `fraction`.
-    pub(crate) fn jump_into_the_last_tick(&mut self, game: GameClock, fraction: f64) {
-        self.restore(game.now().tick() - Ticks::ONE);
-        (self.game, self.accumulator) = (game, Accumulator::holding(self.rate(), fraction));
+    /// Moves to `game` in a new era. If `shown` is before its tick, the era starts a tick earlier.
+    pub(crate) fn jump_to_show(&mut self, game: GameClock, shown: Moment) {
+        self.restore(shown.tick());
+        (self.game, self.accumulator) = (game, Accumulator::holding(self.rate(), shown.fraction()));
+    }
+
+    /// [`Self::jump_to_show`] with no new era, and no sound.
+    pub(crate) fn glide_to_show(&mut self, game: GameClock, shown: Moment) {
+        (self.game, self.accumulator) = (game, Accumulator::holding(self.rate(), shown.fraction()));
+        self.open = None;
+        self.viewpoint.start_from(shown.tick());
+        self.hush();
+    }
+
+    /// Silences the cues that the picture has reached.
+    pub(crate) fn hush(&mut self) {
+        self.viewpoint.hush();
+    }
+
+    /// For a jump within a frame, so that the next frame is no cut.
+    pub(crate) fn count_the_frame(&mut self) {
+        self.viewpoint.count_the_frame();
+    }
+
+    /// Lends the next step early, to hand over input. The clock stays at its tick.
+    pub(crate) fn within_the_tick(&mut self, run: impl FnOnce(&mut Step)) {
+        self.game.within_the_tick(run);
+    }
+
+    /// Shows what input has done to the tick that is yet to be stepped, and never less than that.
+    pub(crate) fn show_the_open_tick(&mut self) {
+        self.viewpoint.start_from(self.tick() + Ticks::ONE);
+        self.show_latest();
     }
 
     pub(crate) fn jump_to(&mut self, game: GameClock) {

@@ -3,13 +3,14 @@
 use core::mem;
 use core::time::Duration;
 
-use crate::present::{Era, Frame, PresentationInstant};
+use crate::present::{Era, Frame, PresentationInstant, Serial};
 use crate::time::{JUST_UNDER_ONE, SimTime, Tick};
 
 #[derive(Clone, Debug)]
 pub(super) struct Viewpoint {
     pub era: Era,
-    /// The earliest tick that there is a state to draw for.
+    /// The earliest tick that there is a state to draw for. It is past the clock's tick once that has
+    /// taken input early.
     origin: Tick,
     wait: Option<Wait>,
     frame: Frame,
@@ -87,9 +88,23 @@ impl Viewpoint {
         self.wait = self.wait.filter(|wait| wait.tick >= from);
     }
 
-    /// For another rate, at which `origin` is the tick before the clock's.
-    pub fn renumber(&mut self, origin: Tick) {
+    /// The picture goes on from `origin`, in the same era.
+    pub fn start_from(&mut self, origin: Tick) {
         (self.origin, self.wait, self.frame.first_tick) = (origin, None, origin);
+    }
+
+    /// For a jump that the frame itself has made.
+    pub fn count_the_frame(&mut self) {
+        self.awaits_a_frame = false;
+    }
+
+    /// No cue that has been raised so far is given, once the picture has reached it.
+    pub fn hush(&mut self) {
+        (self.frame.hush, self.frame.has_halted) = (Serial::next(), false);
+    }
+
+    pub fn is_ahead_of(&self, now: Tick) -> bool {
+        self.origin > now
     }
 
     #[inline]

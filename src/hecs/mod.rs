@@ -28,6 +28,7 @@
 mod components;
 mod lifetimes;
 mod order;
+mod resources;
 mod save;
 mod stepper;
 mod table;
@@ -38,6 +39,9 @@ pub use components::__private;
 pub use components::SavedComponent;
 pub use lifetimes::{despawn_ended, ticks_until_despawn};
 pub use order::sorted;
+pub use resources::HandleWithWorld;
+#[cfg(feature = "session")]
+pub use resources::SaveWithWorld;
 pub use save::WorldSave;
 pub use stepper::HecsStepper;
 pub use view::{ReadOnlyQuery, WorldView};

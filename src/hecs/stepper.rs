@@ -1,23 +1,25 @@
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
 use ::hecs::World;
 
-use super::WorldView;
+use super::{HandleWithWorld, WorldView};
 use crate::sim::{FixedStepper, Input, InputHandler, Step};
 use crate::time::{SimTime, Tick, Ticks};
 
-type System<R> = Box<dyn Fn(&mut World, &mut R, &mut Step) + Send + Sync>;
-type Coast<R> = Box<dyn Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync>;
-type CoastLimit<R> = Box<dyn Fn(&World, &R, SimTime) -> Ticks + Send + Sync>;
-type Readiness<R> = Box<dyn Fn(&R, Tick) -> bool + Send + Sync>;
+type System<R> = Arc<dyn Fn(&mut World, &mut R, &mut Step) + Send + Sync>;
+type Coast<R> = Arc<dyn Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync>;
+type CoastLimit<R> = Arc<dyn Fn(&World, &R, SimTime) -> Ticks + Send + Sync>;
+type Readiness<R> = Arc<dyn Fn(&R, Tick) -> bool + Send + Sync>;
 
 /// A [`FixedStepper`] that owns a hecs world and runs systems on it, in the order they were added.
 ///
 /// `R` is the state that is in no entity, such as a [`Scheduler`](crate::Scheduler) or a random
 /// generator. Systems are `Fn`, so that no state hides in them where a save would miss it.
-/// If `R` is an [`InputHandler`], so is the stepper.
+///
+/// The stepper takes input if `R` is an [`InputHandler`], or a [`HandleWithWorld`] that can reach the
+/// entities. It can be a session's world if `R` is also a `SaveWithWorld`.
 ///
 /// ```
 /// use tickwarp::hecs::HecsStepper;
@@ -55,7 +57,7 @@ impl<R> HecsStepper<R> {
         mut self,
         system: impl Fn(&mut World, &mut R, &mut Step) + Send + Sync + 'static,
     ) -> Self {
-        self.systems.push(Box::new(system));
+        self.systems.push(Arc::new(system));
         self
     }
 
@@ -65,7 +67,7 @@ impl<R> HecsStepper<R> {
         self,
         coast: impl Fn(&mut World, &mut R, SimTime, Ticks) -> Ticks + Send + Sync + 'static,
     ) -> Self {
-        Self { coast: Some(Box::new(coast)), ..self }
+        Self { coast: Some(Arc::new(coast)), ..self }
     }
 
     /// Sets how far the world can coast, as in [`FixedStepper::coast_limit`]. The stepper needs
@@ -78,7 +80,7 @@ impl<R> HecsStepper<R> {
         self,
         limit: impl Fn(&World, &R, SimTime) -> Ticks + Send + Sync + 'static,
     ) -> Self {
-        Self { coast_limit: Some(Box::new(limit)), ..self }
+        Self { coast_limit: Some(Arc::new(limit)), ..self }
     }
 
     /// Sets when a tick may run, as in [`FixedStepper::is_ready`].
@@ -87,7 +89,7 @@ impl<R> HecsStepper<R> {
         self,
         is_ready: impl Fn(&R, Tick) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self { readiness: Some(Box::new(is_ready)), ..self }
+        Self { readiness: Some(Arc::new(is_ready)), ..self }
     }
 
     /// What to pass to [`SimulationClock::present`](crate::SimulationClock::present).
@@ -152,9 +154,37 @@ impl<R> FixedStepper for HecsStepper<R> {
     }
 }
 
-impl<E, R: InputHandler<E>> InputHandler<E> for HecsStepper<R> {
+impl<E, R: HandleWithWorld<E>> InputHandler<E> for HecsStepper<R> {
     fn handle(&mut self, input: Input<E>, step: &mut Step) {
-        self.state.resources.handle(input, step);
+        let WorldView { world, resources } = &mut self.state;
+        resources.handle_with(world, input, step);
+        world.flush();
+    }
+}
+
+/// A loaded stepper has the systems of the one that loads it.
+#[cfg(feature = "session")]
+impl<R: super::SaveWithWorld> crate::session::Save for HecsStepper<R> {
+    fn save(&self) -> Vec<u8> {
+        self.resources().save_with(self.world())
+    }
+
+    fn load(
+        &self,
+        bytes: &[u8],
+    ) -> Result<Self, alloc::boxed::Box<dyn core::error::Error + Send + Sync>> {
+        let (world, resources) = self.resources().load_with(bytes)?;
+        Ok(Self {
+            state: WorldView { world, resources },
+            systems: self.systems.clone(),
+            coast: self.coast.clone(),
+            coast_limit: self.coast_limit.clone(),
+            readiness: self.readiness.clone(),
+        })
+    }
+
+    fn digest(&self) -> u64 {
+        self.resources().digest_with(self.world())
     }
 }
 

@@ -142,7 +142,49 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         W: FixedStepper + InputHandler<Control<B, E>> + ?Sized,
     {
         self.sync(clock);
+        self.fed(world)
+    }
+
+    /// [`Self::feed`] after a [`Self::sync`].
+    pub(crate) fn fed<'a, W>(&'a mut self, world: &'a mut W) -> impl FixedStepper + use<'a, B, E, W>
+    where
+        W: FixedStepper + InputHandler<Control<B, E>> + ?Sized,
+    {
         ControlFeed { queue: self, world }
+    }
+
+    /// Takes in what `control` does to the levels, for a world that is not listening. It is told
+    /// them later, with no press. Nothing may be waiting.
+    pub(crate) fn note(&mut self, control: &Control<B, E>) {
+        self.player.apply(control);
+        if self.player != self.given {
+            self.given.clone_from(&self.player);
+            self.must_tell = Some(Tick::ZERO);
+        }
+    }
+
+    /// Makes a press of a button that was only noted, if it is still down.
+    pub(crate) fn press_after_all(&mut self, button: B) {
+        if self.given.holds(&button) {
+            self.given.apply::<E>(&Control::Release(button.clone()));
+            self.backlog.push(None, Control::Press(button));
+        }
+    }
+
+    pub(crate) fn holds(&self, button: &B) -> bool {
+        self.player.holds(button)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.backlog.queue.is_empty()
+    }
+
+    /// Drops all that waits, but for what it does to the levels.
+    pub(crate) fn keep_only_the_levels(&mut self) {
+        self.backlog.retain(|_| false);
+        self.joined.clear();
+        self.given.clone_from(&self.player);
+        self.must_tell = Some(Tick::ZERO);
     }
 
     /// Drops the presses and the motion that wait, as when a menu closes, and leaves no key down that
@@ -178,7 +220,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         }
     }
 
-    fn enqueue(
+    pub(crate) fn enqueue(
         &mut self,
         happened: Option<Duration>,
         control: Control<B, E>,
@@ -204,7 +246,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         Ok(())
     }
 
-    fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
+    pub(crate) fn sync<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
         self.backlog.queue.sync(clock);
         let has_jumped = match self.era.replace(clock.era()) {
             Some(era) => era != clock.era(),
@@ -216,7 +258,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
     }
 
     /// Gives `world` all that is due by the tick `due`, in `step`.
-    fn hand_over<W>(&mut self, due: Tick, world: &mut W, step: &mut Step)
+    pub(crate) fn hand_over<W>(&mut self, due: Tick, world: &mut W, step: &mut Step)
     where
         W: InputHandler<Control<B, E>> + ?Sized,
     {

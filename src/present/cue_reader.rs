@@ -3,7 +3,7 @@ use core::iter;
 
 use super::cues::Cue;
 use super::undone::Undone;
-use super::{Cues, Era, PresentationInstant};
+use super::{Cues, Era, PresentationInstant, Serial};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Gives each cue of one [`Cues`] once, in order, in the first frame that reaches it.
@@ -37,7 +37,8 @@ pub struct CueReader<E> {
     /// The cues just before that position, as they were when they were passed.
     passed: VecDeque<Cue<E>>,
     undone: Undone<E>,
-    era: Option<Era>,
+    /// What it last started again for.
+    started: Option<(Era, Serial)>,
     tolerance: Ticks,
     missed: u64,
 }
@@ -52,7 +53,7 @@ impl<E> CueReader<E> {
     pub const fn with_tolerance(tolerance: Ticks) -> Self {
         let passed = VecDeque::new();
         let undone = Undone::new();
-        Self { position: 0, passed, undone, era: None, tolerance, missed: 0 }
+        Self { position: 0, passed, undone, started: None, tolerance, missed: 0 }
     }
 
     /// How many cues it never gave, because they were past the limits of the `Cues` before a frame
@@ -91,11 +92,15 @@ impl<E: Clone + PartialEq> CueReader<E> {
         };
         let is_stale =
             move |cue: &Cue<E>| at.secs_since(cue.time) > max_age && !is_of_the_frame(cue);
-        if self.era != Some(at.era()) {
+        if self.started.replace((at.era(), at.hush())) != Some((at.era(), at.hush())) {
             let start = at.era().start();
-            self.start_again(cues, at.era(), |cue| cue.time.secs_since(start) <= 0.0);
+            self.start_again(cues, |cue| match at.hush() {
+                Serial::NONE => cue.time.secs_since(start) <= 0.0,
+                hush => cue.serial.is_before(hush) && at.has_reached(cue.time),
+            });
             // What was forgotten before a load or a seek was not for this era to give.
-            self.missed = if start.tick() > Tick::ZERO { 0 } else { cues.forgotten };
+            let has_a_past = start.tick() > Tick::ZERO || at.hush() != Serial::NONE;
+            self.missed = if has_a_past { 0 } else { cues.forgotten };
         }
         self.missed += cues.forgotten.saturating_sub(self.position);
         self.go_back_to_what_is_unchanged(cues);
@@ -116,12 +121,11 @@ impl<E: Clone + PartialEq> CueReader<E> {
         })
     }
 
-    fn start_again(&mut self, cues: &Cues<E>, era: Era, is_past: impl Fn(&Cue<E>) -> bool) {
+    fn start_again(&mut self, cues: &Cues<E>, is_past: impl Fn(&Cue<E>) -> bool) {
         self.undone.clear();
         self.passed.clear();
         self.passed.extend(cues.kept.iter().take_while(|cue| is_past(cue)).cloned());
         self.position = cues.forgotten + self.passed.len() as u64;
-        (self.era, self.missed) = (Some(era), 0);
     }
 
     fn forget_with(&mut self, cues: &Cues<E>) {

@@ -118,13 +118,13 @@ impl<T> History<T> {
     where
         T: Interpolate + Clone,
     {
-        let (tick, fraction) = at.position(self.rate?);
+        let (tick, fraction) = at.state_position(self.rate?);
         self.between(tick, fraction)
     }
 
     /// The latest state that `at` has reached, for a value that has nothing in between.
     pub fn sample_discrete(&self, at: PresentationInstant) -> Option<&T> {
-        let (tick, _) = at.position(self.rate?);
+        let (tick, _) = at.state_position(self.rate?);
         self.entries.get(self.count_until(tick).saturating_sub(1)).map(|entry| &entry.value)
     }
 
@@ -136,7 +136,7 @@ impl<T> History<T> {
     where
         T: Interpolate + Clone,
     {
-        let (tick, fraction) = at.position(self.rate?);
+        let (tick, fraction) = at.state_position(self.rate?);
         let mut newest_first = self.entries.iter().rev();
         match (newest_first.next(), newest_first.next()) {
             (Some(last), Some(before)) if tick >= last.tick && !last.teleport => {

@@ -2,8 +2,8 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::time::Duration;
 
-use super::{Era, Frame};
-use crate::time::{BILLION, JUST_UNDER_ONE, SimTime, Tick, TickRate, Ticks, with_unit};
+use super::{Era, Frame, Serial};
+use crate::time::{BILLION, JUST_UNDER_ONE, Moment, SimTime, Tick, TickRate, Ticks, with_unit};
 
 /// The moment that a frame shows. All that places something in the frame reads this one value.
 ///
@@ -36,12 +36,10 @@ pub struct PresentationInstant {
 #[derive(Clone, Copy)]
 struct Shift {
     is_delayed_or_dilated: bool,
+    /// The world has taken input in a pause. The time stays, but what that did is shown.
+    reaches_the_next_tick: bool,
     /// In the instant's ticks.
     step_length: f32,
-}
-
-impl Shift {
-    const NONE: Self = Self { is_delayed_or_dilated: false, step_length: 1.0 };
 }
 
 impl PresentationInstant {
@@ -49,7 +47,9 @@ impl PresentationInstant {
     #[inline]
     pub(crate) fn behind(time: SimTime, alpha: f64, origin: Tick, era: Era, frame: Frame) -> Self {
         let alpha = if time.tick() > origin { alpha } else { 1.0 };
-        Self { reached: time, alpha, era, frame, shift: Shift::NONE }
+        let reaches_the_next_tick = time.tick() < origin;
+        let shift = Shift { is_delayed_or_dilated: false, reaches_the_next_tick, step_length: 1.0 };
+        Self { reached: time, alpha, era, frame, shift }
     }
 
     /// The instant `fraction` of a tick after `time`.
@@ -62,7 +62,8 @@ impl PresentationInstant {
     /// Another point in the same frame, which began at `first_tick` of the new rate.
     fn moved(self, reached: SimTime, alpha: f64, first_tick: Tick) -> Self {
         let frame = Frame { first_tick, ..self.frame };
-        Self { shift: self.shift, ..Self::behind(reached, alpha, Tick::ZERO, self.era, frame) }
+        let shift = Shift { reaches_the_next_tick: false, ..self.shift };
+        Self { shift, ..Self::behind(reached, alpha, Tick::ZERO, self.era, frame) }
     }
 
     /// The wall time since the last frame, smoothed if the clock smooths. It runs in a pause too.
@@ -140,7 +141,8 @@ impl PresentationInstant {
     /// Whether the picture has got to `time`, which may be of any rate.
     ///
     /// A step makes the state of the next tick. So what it did is to be shown once the picture has
-    /// reached `step.now() + Ticks::ONE`.
+    /// reached `step.now() + Ticks::ONE`. After a command in a session's pause, the picture has
+    /// reached the next tick although its seconds stay.
     ///
     /// ```
     /// use std::time::Duration;
@@ -153,7 +155,7 @@ impl PresentationInstant {
     /// ```
     #[inline]
     pub fn has_reached(self, time: SimTime) -> bool {
-        self.position(time.rate()).0 >= time.tick()
+        self.state_position(time.rate()).0 >= time.tick()
     }
 
     /// The instant `ticks` earlier, and never before tick 0.
@@ -256,7 +258,11 @@ impl PresentationInstant {
         first_tick: Tick,
         step_length: f64,
     ) -> Self {
-        let shift = Shift { is_delayed_or_dilated: true, step_length: step_length as f32 };
+        let shift = Shift {
+            is_delayed_or_dilated: true,
+            reaches_the_next_tick: false,
+            step_length: step_length as f32,
+        };
         Self { shift, ..self.moved(passed + Ticks::ONE, fraction, first_tick) }
     }
 
@@ -264,6 +270,15 @@ impl PresentationInstant {
     #[inline]
     pub(super) fn is_shifted(self) -> bool {
         self.shift.is_delayed_or_dilated
+    }
+
+    pub(super) fn hush(self) -> Serial {
+        self.frame.hush
+    }
+
+    pub(crate) fn moment(self) -> Moment {
+        let (passed, fraction) = self.split();
+        Moment::new(passed.tick(), fraction)
     }
 
     pub(super) fn frame_start(self) -> SimTime {
@@ -279,7 +294,8 @@ impl PresentationInstant {
     /// then. `start` is in ticks of `rate`, if that is known.
     pub(super) fn ticks_since_the_step_of(self, start: Tick, rate: Option<TickRate>) -> f64 {
         let (passed, fraction) = self.position(rate.unwrap_or(self.reached.rate()));
-        signed_ticks(start, passed) + fraction - f64::from(self.shift.step_length)
+        let ticks = signed_ticks(start, passed) + fraction - f64::from(self.shift.step_length);
+        if self.shift.reaches_the_next_tick { ticks.max(0.0) } else { ticks }
     }
 
     #[inline]
@@ -306,6 +322,13 @@ impl PresentationInstant {
         } else {
             passed.position_at(fraction, rate)
         }
+    }
+
+    /// [`Self::position`] among states, for what is drawn from those and not by a formula.
+    #[inline]
+    pub(super) fn state_position(self, rate: TickRate) -> (Tick, f64) {
+        let lead = Ticks::new(self.shift.reaches_the_next_tick.into());
+        Self { reached: self.reached + lead, ..self }.position(rate)
     }
 
     /// The last tick passed, and the fraction of a tick since, which is below 1.

@@ -50,7 +50,7 @@ pub use cue_reader::CueReader;
 pub use cues::Cues;
 pub use damped::Damped;
 pub use era::Era;
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, Serial};
 pub use history::History;
 pub use instant::PresentationInstant;
 pub use interpolate::Interpolate;

@@ -10,17 +10,17 @@
 //!
 //! A [`Timeline`] also keeps copies of the world, so that it can seek to any tick of its past.
 
-mod head;
+pub(crate) mod head;
 mod keyframe;
 mod log;
-mod past;
+pub(crate) mod past;
 mod player;
 mod recorder;
 mod recording;
 #[cfg(feature = "serde")]
 mod saved;
-mod store;
-mod tape;
+pub(crate) mod store;
+pub(crate) mod tape;
 mod timeline;
 
 pub use keyframe::Keyframe;

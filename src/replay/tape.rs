@@ -76,6 +76,7 @@ impl<E> Tape<E> {
     pub fn forget_before(&mut self, position: Position) {
         self.log.forget_before(position.inputs);
         self.digests.drain(..self.digests_up_to(position));
+        self.digests.shrink_to(4 * self.digests.len());
     }
 
     fn digests_up_to(&self, position: Position) -> usize {

@@ -325,8 +325,9 @@ impl<W: FixedStepper + InputHandler<E>, E> Rewindable<E> for Lent<'_, W> {
         (self.1.keyframe)(self.0).with_its_size()
     }
 
-    fn restore(&mut self, keyframe: &Keyframe<W>, _: SimTime) {
+    fn restore(&mut self, keyframe: &Keyframe<W>, _: SimTime) -> bool {
         keyframe.load_into(self.0);
+        true
     }
 
     fn digest(&mut self, now: SimTime) -> u64 {

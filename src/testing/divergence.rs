@@ -54,6 +54,12 @@ impl Divergence {
         }
     }
 
+    /// For a run that did not start at tick 0.
+    #[cfg(feature = "session")]
+    pub(crate) fn later_by(self, ticks: Ticks) -> Self {
+        Self { tick: self.tick + ticks, ..self }
+    }
+
     /// The first few fields that differ, if it came from
     /// [`run_and_diff`](super::DeterminismCheck::run_and_diff). The left values are those of the run
     /// that was stepped.

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each of the later folders may import all that come before it.
-const LAYERS: [&str; 10] =
-    ["time", "source", "sim", "gameplay", "present", "pacing", "clock", "input", "replay", "sync"];
+const LAYERS: [&str; 12] = [
+    "time", "source", "sim", "gameplay", "present", "pacing", "clock", "input", "replay", "sync",
+    "testing", "session",
+];
 
 fn may_import(folder: &str) -> &'static [&'static str] {
     match folder {
@@ -18,7 +20,9 @@ fn may_import(folder: &str) -> &'static [&'static str] {
         "input" => &LAYERS[..7],
         "replay" => &["time", "source", "sim", "clock"],
         "sync" => &LAYERS[..9],
-        "hecs" | "testing" => &LAYERS,
+        "testing" => &LAYERS[..10],
+        "session" => &LAYERS[..11],
+        "hecs" | "lockstep" => &LAYERS,
         _ => panic!("`src/{folder}` has no rule for its imports"),
     }
 }

@@ -90,6 +90,16 @@ mod sync {
     mod scenes;
 }
 
+#[cfg(feature = "session")]
+mod session {
+    mod files;
+    mod memory;
+    mod model;
+    mod pause;
+    pub mod town;
+    mod trips;
+}
+
 #[cfg(feature = "hecs")]
 mod hecs {
     mod lifetimes;
@@ -106,11 +116,12 @@ mod testing {
     mod mocks;
 }
 
-#[cfg(all(feature = "serde", feature = "hecs"))]
+#[cfg(all(feature = "session", feature = "hecs"))]
 mod saves {
     mod formats;
     mod forms;
     mod golden;
     mod hardening;
     mod readers;
+    pub mod session_reader;
 }

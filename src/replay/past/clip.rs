@@ -45,10 +45,12 @@ impl<E: Clone, W: FixedStepper + InputHandler<E> + ?Sized> FixedStepper for Reru
 }
 
 impl<E: Clone, W: Rewindable<E> + ?Sized> Rerun<'_, E, W> {
-    fn load(&mut self, stored: &Stored<W::Keyframe>) -> GameClock {
-        self.world.restore(&stored.state, stored.clock.now());
+    fn load(&mut self, stored: &Stored<W::Keyframe>) -> Result<GameClock, Error> {
+        if !self.world.restore(&stored.state, stored.clock.now()) {
+            return Err(Error::KeyframeRefused { tick: stored.position().tick });
+        }
         self.head = Head::new(self.tape, stored.clock.now(), stored.inputs, stored.is_open);
-        stored.clock.clone()
+        Ok(stored.clock.clone())
     }
 
     fn play_to(&mut self, clock: &mut GameClock, tick: Tick) -> Result<(), Error> {
@@ -81,7 +83,7 @@ impl<E: Clone, K> Past<E, K> {
         let (present, rate) = (self.place.head, self.now().rate());
         let first = self.store.keyframe_for(self.tape.start_of(span.start));
         let mut rerun = Rerun { tape: &self.tape, head: present, world: spare };
-        let mut clock = rerun.load(first);
+        let mut clock = rerun.load(first)?;
 
         let spacing = rate.ticks_in(Duration::from_secs(1)).max(span.start.until(span.end) / 1024);
         let (mut checkpoints, mut due) = (Vec::new(), span.start);
@@ -101,7 +103,7 @@ impl<E: Clone, K> Past<E, K> {
                 must_see_the_present &= tick < present.now.tick();
                 while let Some(stored) = witness.filter(|stored| stored.position().tick <= tick) {
                     if stored.position() == here && tick >= suspicion.since {
-                        rerun.load(stored);
+                        rerun.load(stored)?;
                         is_edited |= digest != rerun.digest();
                         suspicion.since = if is_edited { suspicion.since } else { tick };
                     }
@@ -119,7 +121,7 @@ impl<E: Clone, K> Past<E, K> {
                 due = span.end.min(tick + spacing);
             }
         }
-        clock = rerun.load(first);
+        clock = rerun.load(first)?;
         rerun.play_to(&mut clock, span.start)?;
 
         let crash = present.torn.filter(|tick| present.now.tick() == span.end && *tick > span.end);

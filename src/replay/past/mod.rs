@@ -3,10 +3,15 @@
 mod clip;
 mod play;
 mod seek;
+mod upkeep;
+
+use core::time::Duration;
 
 pub(crate) use clip::Suspicion;
 pub use seek::SeekProgress;
 
+use self::seek::Seek;
+use self::upkeep::{Pacer, Upkeep};
 use super::head::Head;
 use super::recording::Recording;
 use super::store::{Store, Stored};
@@ -23,11 +28,16 @@ pub(crate) trait Rewindable<E>: FixedStepper + InputHandler<E> {
     /// A copy of the state at `now`, and the bytes that it holds on the heap.
     fn keyframe(&mut self, now: SimTime) -> (Self::Keyframe, usize);
 
-    /// Takes on the state that was copied at `now`.
-    fn restore(&mut self, keyframe: &Self::Keyframe, now: SimTime);
+    /// Takes on the state that was copied at `now`, or says that it cannot and stays as it is.
+    fn restore(&mut self, keyframe: &Self::Keyframe, now: SimTime) -> bool;
 
     /// A hash of the state at `now`.
     fn digest(&mut self, now: SimTime) -> u64;
+
+    /// Any real clock's time, by which costly keyframes and digests are taken less often.
+    fn wall_time(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 #[derive(Debug)]
@@ -42,13 +52,15 @@ pub(crate) struct Past<E, K> {
     fault: Option<Error>,
     /// Whether its last step was in the past.
     has_replayed: bool,
-    /// Where the last seek began to play, and its target.
-    seek: (Tick, Tick),
+    /// Whether the tape has taken more memory since that was last looked at.
+    has_grown: bool,
+    seek: Seek,
+    upkeep: Option<Upkeep>,
 }
 
 /// Where a world is, on the tape and among the keyframes.
 #[derive(Clone, Copy, Debug)]
-struct Place {
+pub(crate) struct Place {
     head: Head,
     /// Since the last keyframe that it passed.
     steps: u64,
@@ -58,18 +70,73 @@ struct Place {
 impl<E, K> Past<E, K> {
     /// `first` is the state at `clock`, and the bytes that it holds on the heap.
     pub fn new(first: (K, usize), clock: GameClock, budget: usize) -> Self {
-        let ((state, bytes), tape, now) = (first, Tape::new(|_| 0), clock.now());
+        let ((state, bytes), end) = (first, clock.now().tick());
+        let first = Stored { state, bytes, clock, inputs: 0, is_open: false, steps: 0 };
+        Self::of_parts(Tape::new(|_| 0), first, None, end, budget)
+    }
+
+    /// For a world that has the `present` state, or else the `first`.
+    pub fn of_parts(
+        tape: Tape<E>,
+        first: Stored<K>,
+        present: Option<Stored<K>>,
+        end: Tick,
+        budget: usize,
+    ) -> Self {
+        let here = present.as_ref().unwrap_or(&first);
+        let head = Head::new(&tape, here.clock.now(), here.inputs, here.is_open);
+        let mut store = Store::new(first);
+        present.into_iter().for_each(|present| store.insert(present));
         Self {
-            place: Place { head: Head::new(&tape, now, 0, false), steps: 0, next_keyframe: None },
-            store: Store::new(Stored { state, bytes, clock, inputs: 0, is_open: false, steps: 0 }),
+            place: Place { head, steps: 0, next_keyframe: None },
+            store,
             tape,
-            end: now.tick(),
+            end,
             budget,
             spacing: Ticks::new(900),
             fault: None,
             has_replayed: false,
-            seek: (now.tick(), now.tick()),
+            has_grown: false,
+            seek: Seek::default(),
+            upkeep: None,
         }
+    }
+
+    pub fn tape(&self) -> &Tape<E> {
+        &self.tape
+    }
+
+    pub fn head(&self) -> Head {
+        self.place.head
+    }
+
+    /// The last keyframe at or before `position`, or else the first.
+    pub fn keyframe_for(&self, position: Position) -> &Stored<K> {
+        self.store.keyframe_for(position)
+    }
+
+    /// For a second world on the same past.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    pub fn set_place(&mut self, place: Place) {
+        self.place = place;
+        self.look_for_the_next_keyframe();
+    }
+
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    pub fn set_budget(&mut self, budget: usize) {
+        self.budget = budget;
+        self.fit();
+    }
+
+    /// Whether no tick and no input lies ahead.
+    pub fn is_at_the_end(&self) -> bool {
+        self.place.head.position() == Position { tick: self.end, inputs: self.tape.log.end() }
     }
 
     pub fn set_spacing(&mut self, steps: Ticks) {
@@ -100,6 +167,13 @@ impl<E, K> Past<E, K> {
         self.fault
     }
 
+    /// Clears the fault, so that play goes on. No digest is compared any more.
+    pub fn take_fault(&mut self) -> Option<Error> {
+        let fault = self.fault.take()?;
+        self.upkeep.iter_mut().for_each(|upkeep| upkeep.has_differed = true);
+        Some(fault)
+    }
+
     pub fn open(
         &mut self,
         recording: Recording<E>,
@@ -124,8 +198,11 @@ impl<E, K> Past<E, K> {
 
     /// Forgets what it can of the past before `tick`, and of that before the present at most.
     pub fn forget_before(&mut self, tick: Tick) {
-        let most = self.tape.start_of(tick).min(self.place.head.position());
-        let start = self.store.forget_before(most);
+        self.start_at(self.tape.start_of(tick).min(self.place.head.position()));
+    }
+
+    fn start_at(&mut self, latest: Position) {
+        let start = self.store.forget_before(latest);
         self.tape.forget_before(start);
     }
 
@@ -135,7 +212,17 @@ impl<E, K> Past<E, K> {
     }
 
     fn fit(&mut self) {
+        // First, since thinning could take the keyframe that the past is to start from.
+        if self.tape.bytes() > self.budget - self.budget / 4 {
+            self.forget_what_does_not_fit();
+        }
         self.store.fit(self.allowance());
+        self.forget_what_does_not_fit();
+        self.look_for_the_next_keyframe();
+        self.has_grown = true;
+    }
+
+    fn look_for_the_next_keyframe(&mut self) {
         let next = self.store.keyframe_after(self.place.head.position());
         self.place.next_keyframe = next.map(Stored::position);
     }
@@ -154,7 +241,12 @@ impl<E, K> Past<E, K> {
     where
         W: Rewindable<E, Keyframe = K> + ?Sized,
     {
+        let start = world.wall_time();
         let stored = self.stored(world, clock);
+        if let Some(upkeep) = &mut self.upkeep {
+            upkeep.keyframes = Pacer::after(start, world.wall_time());
+            self.space_by_size(stored.bytes);
+        }
         self.place.steps = 0;
         if stored.size() <= self.allowance().saturating_sub(self.store.first().size()) {
             self.store.insert(stored);

@@ -1,9 +1,11 @@
 //! Moving a world along its past, and on from the end of it.
 
-use super::{Past, Rewindable};
+use super::{Past, Rewindable, Upkeep};
 use crate::Error;
+use crate::clock::SimulationClock;
 use crate::replay::store::Stored;
 use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step};
+use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
 /// A past with its world, for the length of a call.
@@ -38,7 +40,7 @@ impl<E, K> Past<E, K> {
         self.require_the_clock_at(step.now());
         if step.tick() < self.end {
             step.marks.ignores_input_until = Some(self.end);
-        } else if self.fault.is_none() {
+        } else {
             let (head, bytes) = (&mut self.place.head, self.tape.bytes());
             head.play_inputs(&self.tape, world, step);
             head.record(&mut self.tape, input, world, step);
@@ -46,6 +48,31 @@ impl<E, K> Past<E, K> {
                 self.fit();
             }
         }
+    }
+}
+
+impl<E: Clone, K> Past<E, K> {
+    /// While time stands at the end of the past: hands `world` what the tape still has for this tick,
+    /// and then whatever `give` hands it. Those are inputs of the next step, so a replay makes the
+    /// very same calls. The picture shows what they did.
+    pub fn hand_over_early<W, S>(
+        &mut self,
+        world: &mut W,
+        clock: &mut SimulationClock<S>,
+        give: impl FnOnce(&mut Playing<'_, E, K, W>, &mut Step),
+    ) where
+        W: Rewindable<E, Keyframe = K> + ?Sized,
+        S: TimeSource,
+    {
+        clock.within_the_tick(|step| {
+            let mut playing = self.with(world);
+            playing.play_inputs(step);
+            give(&mut playing, step);
+        });
+        if self.place.head.is_open {
+            clock.show_the_open_tick();
+        }
+        self.start_anew_if_overfull(world, || clock.game_clock());
     }
 }
 
@@ -64,10 +91,20 @@ fn moved_behind_its_back(expected: SimTime, found: SimTime) -> ! {
 impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> {
     #[inline]
     fn check(&mut self) {
-        let Past { place, tape, fault, .. } = self.past;
-        let now = place.head.now;
-        if place.head.expected(tape).is_some_and(|digest| digest != self.world.digest(now)) {
+        let Past { place, tape, fault, upkeep, .. } = self.past;
+        let (now, expected) = (place.head.now, place.head.expected(tape));
+        let expected = expected.filter(|_| upkeep.is_none_or(|upkeep| !upkeep.has_differed));
+        if expected.is_some_and(|digest| digest != self.world.digest(now)) {
             *fault = Some(Error::ReplayDiverged { tick: now.tick() });
+        }
+    }
+
+    #[inline]
+    pub fn play_inputs(&mut self, step: &mut Step) {
+        let Past { place, tape, .. } = self.past;
+        if place.head.has_an_input_due() {
+            place.head.play_inputs(tape, self.world, step);
+            self.check();
         }
     }
 
@@ -87,7 +124,13 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> 
             // Any closer, and it would only be thinned out again.
             spacing = spacing.max(past.store.coarseness);
         }
-        if past.place.steps >= spacing {
+        let overdue = past.place.steps.checked_sub(spacing);
+        // Reading the wall time has a cost too.
+        let is_earned = |upkeep: Upkeep| {
+            overdue.is_some_and(|steps| steps % 32 == 0)
+                && upkeep.keyframes.is_due(self.world.wall_time())
+        };
+        if overdue.is_some() && past.upkeep.is_none_or(is_earned) {
             past.keep(self.world, GameClock::starting_at(past.now()));
         }
     }
@@ -106,11 +149,20 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> FixedStepper for Play
             step.marks.ignores_input_until = Some(past.end);
             past.has_replayed = step.tick() < past.end;
         }
-        past.place.head.play_inputs(&past.tape, self.world, step);
+        self.play_inputs(step);
+        let past = &mut *self.past;
         past.place.head.step(self.world, step);
-        past.end = past.end.max(past.now().tick());
+        let now = past.now();
+        if now.tick() > past.end {
+            past.end = now.tick();
+            past.look_after(self.world);
+        }
         self.check();
-        if self.past.fault.is_some() { step.finish() } else { self.count_a_step() }
+        if self.past.fault.is_some() {
+            return step.finish();
+        }
+        self.count_a_step();
+        self.past.start_anew_if_overfull(self.world, || GameClock::starting_at(now));
     }
 
     #[inline]
@@ -133,8 +185,13 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> FixedStepper for Play
     }
 }
 
-impl<E: Clone, K, W: InputHandler<E> + ?Sized> InputHandler<E> for Playing<'_, E, K, W> {
+impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> InputHandler<E>
+    for Playing<'_, E, K, W>
+{
     fn handle(&mut self, input: Input<E>, step: &mut Step) {
+        if step.now() == self.past.now() {
+            self.play_inputs(step);
+        }
         self.past.handle(self.world, input, step);
     }
 }

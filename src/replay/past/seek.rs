@@ -32,6 +32,17 @@ impl SeekProgress {
     }
 }
 
+/// The seek that was last begun.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seek {
+    /// Where it began to play, and where it is going.
+    from: Tick,
+    to: Tick,
+    /// How far it went back. After a short way, more such moves are likely, so it leaves rungs.
+    back: Ticks,
+    next_rung: Option<Tick>,
+}
+
 /// Where a world is to go.
 #[derive(Clone, Copy)]
 struct Goal {
@@ -55,32 +66,84 @@ impl<E: Clone, K> Past<E, K> {
         S: TimeSource,
     {
         clock.time().goes_on_from(SimTime::new(clock.tick(), self.now().rate()))?;
-        let goal = self.goal(target)?;
         let mut game = clock.game_clock();
-        let back = goal.tick.until(self.now().tick());
-        let is_on_the_way = game.now() == self.now() && self.is_on_the_way_to(goal);
-        if !is_on_the_way {
-            game = self.load_for(goal, world);
-        }
-        // A keyframe that this seek has just taken is no new start.
-        if self.seek.1 != goal.tick || !is_on_the_way {
-            self.seek = (game.now().tick(), goal.tick);
-        }
-        let mut may_step = || {
+        let may_step = || {
             most_steps > Ticks::ZERO && {
                 most_steps -= Ticks::ONE;
                 true
             }
         };
-        self.play_to(goal, back, world, &mut game, &mut may_step);
+        let progress = self.go_towards(world, &mut game, target, may_step)?;
+        self.jump(clock, game, progress.is_done().then_some(target));
+        self.fault.map_or(Ok(progress), Err)
+    }
 
-        let left = game.now().tick().until(goal.tick);
-        if goal.is_between && left == Ticks::ZERO {
-            clock.jump_into_the_last_tick(game, target.fraction());
-        } else {
-            clock.jump_to(game);
+    /// Starts a new era at `game`, which has got to `target` if there is one.
+    pub fn jump<S: TimeSource>(
+        &self,
+        clock: &mut SimulationClock<S>,
+        game: GameClock,
+        target: Option<Moment>,
+    ) {
+        let shown = target.unwrap_or(game.now().tick().into());
+        clock.jump_to_show(game, shown);
+        self.show_what_the_tick_has_taken(clock);
+    }
+
+    /// [`Self::jump`] with no new era, and no sound.
+    pub fn glide<S: TimeSource>(
+        &self,
+        clock: &mut SimulationClock<S>,
+        game: GameClock,
+        target: Moment,
+    ) {
+        clock.glide_to_show(game, target);
+        self.show_what_the_tick_has_taken(clock);
+    }
+
+    /// For a rewind. Input that the first state has taken cannot be undone, so its tick is shown whole.
+    pub fn nearest_that_can_be_shown(&self, moment: Moment) -> Moment {
+        let start = self.start().tick();
+        let is_too_early = moment.tick() < start + Ticks::new(self.store.first().is_open.into());
+        if is_too_early { start.into() } else { moment }
+    }
+
+    fn show_what_the_tick_has_taken<S: TimeSource>(&self, clock: &mut SimulationClock<S>) {
+        if self.place.head.is_open {
+            clock.show_the_open_tick();
+            clock.hush();
         }
-        self.fault.map_or(Ok(SeekProgress { done: self.seek.0.until(clock.tick()), left }), Err)
+    }
+
+    /// Takes `world` and its clock `game` towards `target`, for as long as it `may_step`. It stops
+    /// at a fault.
+    pub fn go_towards<W>(
+        &mut self,
+        world: &mut W,
+        game: &mut GameClock,
+        target: Moment,
+        mut may_step: impl FnMut() -> bool,
+    ) -> Result<SeekProgress, Error>
+    where
+        W: Rewindable<E, Keyframe = K> + ?Sized,
+    {
+        let goal = self.goal(target)?;
+        let back = goal.tick.until(self.now().tick());
+        let is_on_the_way = game.now() == self.now() && self.is_on_the_way_to(goal);
+        if !is_on_the_way {
+            *game = self.load_for(goal, world)?;
+        }
+        // A keyframe that this seek has just taken is no new start.
+        if self.seek.to != goal.tick || !is_on_the_way {
+            self.seek = Seek { from: game.now().tick(), to: goal.tick, back, next_rung: None };
+        }
+        self.play_to(goal, world, game, &mut may_step);
+
+        let now = game.now().tick();
+        if now == self.end && !goal.is_between && self.fault.is_none() {
+            game.within_the_tick(|step| self.with(world).play_inputs(step));
+        }
+        Ok(SeekProgress { done: self.seek.from.until(now), left: now.until(goal.tick) })
     }
 
     fn goal(&self, target: Moment) -> Result<Goal, Error> {
@@ -88,7 +151,13 @@ impl<E: Clone, K> Past<E, K> {
         let tick = target.tick() + Ticks::new(is_between.into());
         self.require_held(tick)?;
         self.require_held(target.tick())?;
-        let latest_start = self.tape.start_of(target.tick()).max(self.store.first().position());
+        // It comes before a tick's inputs, except at the end.
+        let latest_start = match target.tick() {
+            end if end == self.end && !self.is_torn() => {
+                Position { tick, inputs: self.tape.log.end() }
+            }
+            earlier => self.tape.start_of(earlier).max(self.store.first().position()),
+        };
         Ok(Goal { tick, latest_start, is_between })
     }
 
@@ -102,55 +171,59 @@ impl<E: Clone, K> Past<E, K> {
             && (is_there || (start..=goal.latest_start).contains(&head.position()))
     }
 
-    fn load_for<W>(&mut self, goal: Goal, world: &mut W) -> GameClock
+    fn load_for<W>(&mut self, goal: Goal, world: &mut W) -> Result<GameClock, Error>
     where
         W: Rewindable<E, Keyframe = K> + ?Sized,
     {
         if self.place.head.torn.is_some() && self.now().tick() == self.end {
             // The inputs of a step that panicked belong to no finished tick.
-            self.tape.forget_after(self.tape.start_of(self.end).max(self.store.first().position()));
+            let finished = self.tape.start_of(self.end).max(self.store.first().position());
+            self.tape.forget_after(finished);
+            self.store.forget_after(finished);
         }
         self.store.keep_rungs_to(goal.latest_start);
         let (stored, steps) = self.store.nearest(goal.latest_start);
-        self.place.head.torn = Some(self.now().tick());
-        world.restore(&stored.state, stored.clock.now());
+        let was_torn = self.place.head.torn.replace(self.place.head.now.tick());
+        if !world.restore(&stored.state, stored.clock.now()) {
+            self.place.head.torn = was_torn;
+            return Err(Error::KeyframeRefused { tick: stored.position().tick });
+        }
         self.place = Place {
             head: Head::new(&self.tape, stored.clock.now(), stored.inputs, stored.is_open),
             steps,
             next_keyframe: self.store.keyframe_after(stored.position()).map(Stored::position),
         };
         self.fault = None;
-        stored.clock.clone()
+        Ok(stored.clock.clone())
     }
 
-    /// Plays towards `goal`, which is `back` from where the world was. If that is a short way, more
-    /// such moves are likely, so it leaves rungs for them.
     fn play_to<W>(
         &mut self,
         goal: Goal,
-        back: Ticks,
         world: &mut W,
         game: &mut GameClock,
         may_step: &mut impl FnMut() -> bool,
     ) where
         W: Rewindable<E, Keyframe = K> + ?Sized,
     {
-        let closest = if goal.is_between { back.min(Ticks::new(64)) } else { back };
-        while let Some(rung) =
-            self.next_rung(goal.latest_start.tick, closest).filter(|_| back > Ticks::ZERO)
-        {
+        while let Some(rung) = self.seek.next_rung.or_else(|| self.next_rung(goal)) {
+            self.seek.next_rung = Some(rung);
             game.run_towards(rung, &mut self.with(world), &mut *may_step);
             if game.now().tick() < rung || self.fault.is_some() {
                 return;
             }
             let stored = self.stored(world, game.clone());
             self.store.add_rung(stored, self.allowance());
+            self.seek.next_rung = None;
         }
         game.run_towards(goal.tick, &mut self.with(world), may_step);
     }
 
-    /// Each rung takes a quarter off the way to `target`, or more if there is room for few.
-    fn next_rung(&self, target: Tick, closest: Ticks) -> Option<Tick> {
+    /// Each rung takes a quarter off the way to `goal`, or more if there is room for few.
+    fn next_rung(&self, goal: Goal) -> Option<Tick> {
+        let (target, back) =
+            (goal.latest_start.tick, Some(self.seek.back).filter(|back| *back > Ticks::ZERO)?);
+        let closest = if goal.is_between { back.min(Ticks::new(64)) } else { back };
         let size = self.store.keyframe_for(self.place.head.position()).size();
         let room = self.store.room_for_rungs(size, self.allowance()) as f64;
         let distance = self.now().tick().until(target);

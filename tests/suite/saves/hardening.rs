@@ -5,17 +5,23 @@ use proptest::sample::Index;
 
 use super::golden::path;
 use super::readers::{Format, READERS, Reader};
+use super::session_reader::read_session_file;
 use crate::common::seeded;
 
 const EXTREMES: [u64; 8] =
     [0, 1, 999_999_999, 1_000_000_000, u32::MAX as u64, 1 << 63, u64::MAX - 1, u64::MAX];
 
 fn goldens() -> impl Iterator<Item = (Reader, Format, Vec<u8>)> {
-    READERS.iter().flat_map(|&(name, reader)| {
+    let session_files = ["session-save-v1", "session-replay-v1"].map(|name| {
+        let reader: Reader = |_, bytes| read_session_file(bytes);
+        (reader, Format::Postcard, std::fs::read(path(name, "tickwarp")).unwrap())
+    });
+    let others = READERS.iter().flat_map(|&(name, reader)| {
         let golden =
             |(format, extension)| (reader, format, std::fs::read(path(name, extension)).unwrap());
         [(Format::Json, "json"), (Format::Postcard, "postcard")].map(golden)
-    })
+    });
+    others.chain(session_files)
 }
 
 fn survives(reader: Reader, format: Format, bytes: &[u8]) -> bool {
