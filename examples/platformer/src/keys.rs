@@ -1,35 +1,24 @@
-//! From macroquad's keys and mouse to the session.
-
-use std::path::Path;
+//! From macroquad's keys and mouse to controls. It lets go of every key when the window loses focus.
 
 use macroquad::prelude::*;
 use tickwarp::prelude::*;
 
-use crate::game::{Button, SLOW_MOTION};
-use crate::session::Session;
+use crate::game::{self, Button, SLOW_MOTION};
 
-pub const HELP: [&str; 2] = [
-    "A D run    Space jump    mouse aim and fire    Shift slow motion    hold R rewind",
-    "P pause    F5 save    F9 load    N draw the naive way    Enter new game    Esc quit",
-];
-const SAVE_FILE: &str = "platformer.save";
+const SHIFT: &[KeyCode] = &[KeyCode::LeftShift, KeyCode::RightShift];
 const BINDINGS: [(Button, &[KeyCode]); 4] = [
     (Button::Left, &[KeyCode::A, KeyCode::Left]),
     (Button::Right, &[KeyCode::D, KeyCode::Right]),
     (Button::Jump, &[KeyCode::Space, KeyCode::W, KeyCode::Up]),
-    (Button::SlowMotion, &[KeyCode::LeftShift, KeyCode::RightShift]),
+    (Button::SlowMotion, SHIFT),
 ];
 
-pub fn read(session: &mut Session<InstantSource>, aim: Angle) {
-    session.aim(aim);
-    // The queue ignores a press or a release that changes nothing.
+/// The session ignores a press, a release or an axis that changes nothing.
+pub fn controls(aim: Angle) -> Vec<Control<Button>> {
+    let mut controls = vec![game::aim_at(aim)];
     let mut report = |button, was_tapped: bool, is_down: bool| {
-        if was_tapped || is_down {
-            session.send(Control::Press(button));
-        }
-        if !is_down {
-            session.send(Control::Release(button));
-        }
+        controls.extend((was_tapped || is_down).then_some(Control::Press(button)));
+        controls.extend((!is_down).then_some(Control::Release(button)));
     };
     for (button, keys) in BINDINGS {
         report(
@@ -43,18 +32,11 @@ pub fn read(session: &mut Session<InstantSource>, aim: Angle) {
         is_mouse_button_pressed(MouseButton::Left),
         is_mouse_button_down(MouseButton::Left),
     );
+    controls
+}
 
-    let is_slow = is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift);
-    let speed = if is_slow { SLOW_MOTION } else { TimeScale::of(2.0) };
-    session.rewind = is_key_down(KeyCode::R).then_some(speed);
-    for key in get_keys_pressed() {
-        match key {
-            KeyCode::P => session.toggle_pause(),
-            KeyCode::N => session.is_naive ^= true,
-            KeyCode::F5 => session.save(Path::new(SAVE_FILE)),
-            KeyCode::F9 => session.load(Path::new(SAVE_FILE)),
-            KeyCode::Enter => session.new_game(),
-            _ => {}
-        }
-    }
+/// How fast the player asks time to run backwards.
+pub fn rewind_speed() -> Option<TimeScale> {
+    let is_slow = SHIFT.iter().copied().any(is_key_down);
+    is_key_down(KeyCode::R).then_some(if is_slow { SLOW_MOTION } else { TimeScale::of(2.0) })
 }

@@ -1,45 +1,51 @@
 use std::fs;
 use std::time::Duration;
 
-use tickwarp::hecs::WorldSave;
-use tickwarp::input::Control::{Event, Press, Release};
+use tickwarp::input::Control::{Press, Release};
 use tickwarp::prelude::*;
-use tickwarp::testing::DeterminismCheck;
+use tickwarp::session::check_determinism;
 
-use crate::game::{self, Button, Command, Cue, Game, Look, Pose, RATE, Saved, View};
+use crate::files;
+use crate::game::{self, Button, Cue, Game, Look, Pose, RATE, View, aim_at};
 use crate::picture::for_each_thing;
-use crate::session::{Frame, Session};
 
 const TICK: Duration = Duration::from_millis(20);
 
 /// A session on manual time.
 struct Player {
     time: ManualSource,
-    session: Session<ManualSource>,
+    session: Session<Game, Button, (), ManualSource>,
+    rewind: Option<TimeScale>,
 }
 
 impl Player {
     /// With the hero at rest on the ground.
     fn new() -> Self {
         let time = ManualSource::new();
-        let mut player = Self { session: Session::new(time.clone()), time };
+        let mut player = Self {
+            session: Session::new(game::new_game(), time.clone(), RATE),
+            time,
+            rewind: None,
+        };
         player.play(&[], 25);
         player
     }
 
-    fn frame(&mut self, delta: Duration) -> Frame {
+    /// As in the game's own loop.
+    fn frame(&mut self, delta: Duration) -> (PresentationInstant, &View) {
         self.time.advance(delta);
-        self.session.run_frame()
+        match self.rewind {
+            Some(speed) => self.session.rewind(speed),
+            None => self.session.branch(),
+        }
+        self.session.advance().unwrap();
+        (self.session.render_time(), self.session.world().view())
     }
 
     /// Sends `commands`, and returns the hero's place in each of `frames` that last a tick.
-    fn play(&mut self, commands: &[Command], frames: u32) -> Vec<[f32; 2]> {
-        commands.iter().for_each(|command| self.session.send(*command));
-        let place = |_| {
-            self.frame(TICK);
-            latest_place(self.session.view())
-        };
-        (0..frames).map(place).collect()
+    fn play(&mut self, commands: &[Control<Button>], frames: u32) -> Vec<[f32; 2]> {
+        commands.iter().for_each(|command| self.session.input(*command).unwrap());
+        (0..frames).map(|_| latest_place(self.frame(TICK).1)).collect()
     }
 }
 
@@ -52,37 +58,21 @@ fn highest(places: &[[f32; 2]]) -> f32 {
     places.iter().map(|place| place[1]).fold(f32::MIN, f32::max)
 }
 
-/// The game with a player who mashes buttons, always in the same way.
-struct Mashed(Game);
-
-impl FixedStepper for Mashed {
-    fn step(&mut self, step: &mut Step) {
-        let mut rng = fastrand::Rng::with_seed(step.tick().get());
+#[test]
+fn the_world_is_deterministic() {
+    let (mut player, mut rng) = (Player::new(), fastrand::Rng::with_seed(1));
+    for _ in 0..600 {
         let button = [Button::Right, Button::Right, Button::Jump, Button::Fire, Button::SlowMotion]
             [rng.usize(..5)];
         let commands =
-            [Press(button), Release(button), Event(Angle::from_radians(rng.f64() - 0.2))];
-        self.0.handle(Input::new(step.tick(), commands[rng.usize(..3)]), step);
-        self.0.step(step);
+            [Press(button), Release(button), aim_at(Angle::from_radians(rng.f64() - 0.2))];
+        player.play(&[commands[rng.usize(..3)]], 1);
     }
-}
-
-#[test]
-fn the_world_is_deterministic() {
-    let (new, ticks) = (|| Mashed(game::new_game()), Ticks::new(600));
-    let (mut clock, mut played) = (GameClock::new(RATE), new());
-    (0..ticks.get()).for_each(|_| clock.step(&mut played));
-    let lanterns = |Mashed(game)| {
+    let lanterns = |game: &Game| {
         game.world().query::<&Look>().iter().filter(|look| **look == Look::Lantern).count()
     };
-    assert!(lanterns(played) < lanterns(new()));
-
-    DeterminismCheck::new(RATE, ticks, new, |Mashed(game), _| {
-        WorldSave::<Saved>::capture_exact(game.world()).unwrap()
-    })
-    .round_trip(|Mashed(game)| Mashed(game::from_bytes(&game::to_bytes(game)).unwrap()))
-    .run_and_diff()
-    .unwrap();
+    assert!(lanterns(player.session.world()) < lanterns(&game::new_game()));
+    check_determinism(&game::new_game(), &player.session.save_replay()).unwrap();
 }
 
 #[test]
@@ -123,14 +113,13 @@ fn a_press_just_after_a_ledge_jumps() {
 #[test]
 fn the_gun_keeps_its_rate_and_each_shot_is_drawn_to_its_wall() {
     let (mut player, mut reader) = (Player::new(), CueReader::new());
-    player.session.send(Event(Angle::from_degrees(180.0)));
-    player.session.send(Press(Button::Fire));
+    player.play(&[aim_at(Angle::from_degrees(180.0)), Press(Button::Fire)], 0);
     let (mut sparks, mut nearest) = (0, f32::MAX);
     for frame in 0..3500 {
         if frame == 3000 {
-            player.session.send(Release(Button::Fire));
+            player.play(&[Release(Button::Fire)], 0);
         }
-        let (at, view) = (player.frame(Duration::from_millis(2)).at, player.session.view());
+        let (at, view) = player.frame(Duration::from_millis(2));
         let before = sparks;
         for cue in reader.read(&view.resources().cues, at) {
             assert!(
@@ -159,12 +148,12 @@ fn shots_leave_evenly_in_time_and_space() {
         );
         // Smoothing must first get used to short frames.
         (0..200).for_each(|_| _ = player.frame(Duration::from_millis(frame)));
-        player.play(&[Event(Angle::from_degrees(90.0)), Press(Button::Fire)], 0);
+        player.play(&[aim_at(Angle::from_degrees(90.0)), Press(Button::Fire)], 0);
         let (mut leaving, mut shots) = (Vec::new(), Vec::new());
         for number in 0..110 {
-            let (at, before) = (player.frame(Duration::from_millis(frame)).at, shots.len());
+            let ((at, view), before) = (player.frame(Duration::from_millis(frame)), shots.len());
             shots.clear();
-            for_each_thing(player.session.view(), at, |look, pose| {
+            for_each_thing(view, at, |look, pose| {
                 shots.extend((look == Look::Shot).then_some(pose.place.y));
             });
             leaving.extend((shots.len() > before).then_some(number));
@@ -184,9 +173,9 @@ fn a_rewind_moves_evenly_at_any_speed() {
     for speed in [0.25, 1.0, 2.0] {
         let mut player = Player::new();
         player.play(&[Press(Button::Right)], 25);
-        player.session.rewind = Some(TimeScale::of(speed));
+        player.rewind = Some(TimeScale::of(speed));
         let hero_x = |_| {
-            let (at, view) = (player.frame(Duration::from_millis(7)).at, player.session.view());
+            let (at, view) = player.frame(Duration::from_millis(7));
             view.get::<Interpolated<Pose>>(view.resources().hero).unwrap().sample(at).place.x
         };
         let places: Vec<_> = (0..20).map(hero_x).collect();
@@ -200,13 +189,13 @@ fn a_rewind_moves_evenly_at_any_speed() {
 fn a_rewind_goes_back_along_the_path_and_lets_go_of_old_keys() {
     let mut player = Player::new();
     let path = player.play(&[Press(Button::Right), Press(Button::Jump), Press(Button::Fire)], 60);
-    player.session.rewind = Some(TimeScale::of(2.0));
+    player.rewind = Some(TimeScale::of(2.0));
     let back = player.play(&[Release(Button::Right)], 20);
     let ticks: Vec<_> =
         back.iter().map(|place| path.iter().position(|old| old == place).unwrap()).collect();
     assert!(ticks.is_sorted_by(|a, b| a > b) && ticks[19].abs_diff(19) <= 1, "{ticks:?}");
 
-    player.session.rewind = None;
+    player.rewind = None;
     let onwards = player.play(&[], 60);
     assert!((onwards[59][0] - onwards[30][0]).abs() < 0.01);
 }
@@ -215,19 +204,16 @@ fn a_rewind_goes_back_along_the_path_and_lets_go_of_old_keys() {
 fn a_save_plays_on_alike_and_a_damaged_one_changes_nothing() {
     let (mut player, file) = (Player::new(), tempfile::NamedTempFile::new().unwrap());
     player.play(&[Press(Button::Right), Press(Button::Fire)], 45);
-    player.session.save(file.path());
+    assert_eq!(files::save(&player.session, file.path()), "Saved");
     let first = player.play(&[], 100);
-    player.session.load(file.path());
-    assert_eq!(
-        (player.session.caption().as_str(), player.play(&[], 90)),
-        ("Loaded", first[..90].to_vec())
-    );
+    assert_eq!(files::load(&mut player.session, file.path()), "Loaded");
+    assert_eq!(player.play(&[], 90), first[..90]);
 
     let bytes = fs::read(file.path()).unwrap();
-    for damaged in [&bytes[..bytes.len() / 2], b"", b"not a save"] {
+    for (damaged, cause) in [(&bytes[..bytes.len() / 2], "cut short"), (b"", "not a tickwarp save")]
+    {
         fs::write(file.path(), damaged).unwrap();
-        player.session.load(file.path());
-        assert!(player.session.caption().ends_with("it is damaged, or is not a save"));
+        assert!(files::load(&mut player.session, file.path()).contains(cause));
     }
     assert_eq!(player.play(&[], 10), first[90..]);
 }

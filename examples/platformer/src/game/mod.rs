@@ -4,12 +4,15 @@ pub mod hero;
 pub mod level;
 mod shots;
 
+use std::error::Error;
 use std::time::Duration;
 
 use hecs::{Entity, World};
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle, Vector};
 use serde::{Deserialize, Serialize};
-use tickwarp::hecs::{HecsStepper, WorldSave, WorldView, despawn_ended, saved_components};
+use tickwarp::hecs::{
+    HecsStepper, SaveWithWorld, WorldSave, WorldView, despawn_ended, saved_components,
+};
 use tickwarp::prelude::*;
 
 use self::hero::Hero;
@@ -20,8 +23,13 @@ pub const SLOW_MOTION: TimeScale = TimeScale::of(0.25);
 
 pub type Game = HecsStepper<State>;
 pub type View = WorldView<State>;
-/// A button, or where the mouse aims.
-pub type Command = Control<Button, Angle>;
+
+/// An axis is a whole number, so the aim counts in hundredths of a degree.
+const AIM_STEP: f64 = 0.01;
+
+pub fn aim_at(aim: Angle) -> Control<Button> {
+    Control::Axis(Button::Aim, (aim.degrees() / AIM_STEP).round() as i32)
+}
 
 const fn millis(millis: u64) -> Ticks {
     RATE.ticks_in(Duration::from_millis(millis))
@@ -34,6 +42,7 @@ pub enum Button {
     Jump,
     Fire,
     SlowMotion,
+    Aim,
 }
 
 /// Something to be seen once.
@@ -85,18 +94,27 @@ saved_components! {
 pub struct State {
     pub hero: Entity,
     pub controls: Controls<Button>,
-    aim: Angle,
     /// The world's own time, which slow motion slows.
     pub time: GameTime,
     pub cues: Cues<Cue>,
     physics: PhysicsWorld,
 }
 
-impl InputHandler<Command> for State {
-    fn handle(&mut self, input: Input<Command>, step: &mut Step) {
-        if let Some(aim) = self.controls.apply(step.now(), input.into_event()) {
-            self.aim = aim;
-        }
+impl InputHandler<Control<Button>> for State {
+    fn handle(&mut self, input: Input<Control<Button>>, step: &mut Step) {
+        self.controls.apply(step.now(), input.into_event());
+    }
+}
+
+impl SaveWithWorld for State {
+    fn save_with(&self, world: &World) -> Vec<u8> {
+        let world = WorldSave::<Saved>::capture_exact(world).expect("every component is listed");
+        postcard::to_stdvec(&(world, self)).expect("the state serializes")
+    }
+
+    fn load_with(&self, bytes: &[u8]) -> Result<(World, Self), Box<dyn Error + Send + Sync>> {
+        let (world, state): (WorldSave<Saved>, Self) = postcard::from_bytes(bytes)?;
+        Ok((world.into_world(), state))
     }
 }
 
@@ -107,15 +125,10 @@ pub fn new_game() -> Game {
     let state = State {
         hero: level::build(&mut world, &mut physics),
         controls: Controls::new(),
-        aim: Angle::default(),
         time: GameTime::new(start),
         cues: Cues::new(),
         physics,
     };
-    with_systems(world, state)
-}
-
-fn with_systems(world: World, state: State) -> Game {
     HecsStepper::new(world, state)
         .with_system(despawn_ended)
         .with_system(slow_down)
@@ -139,19 +152,11 @@ fn move_bodies(world: &mut World, state: &mut State, step: &mut Step) {
         let body = &state.physics.bodies[*body];
         // The hero stays upright, so its angle is that of its gun.
         let turn = match look {
-            Look::Hero => state.aim,
+            Look::Hero => {
+                Angle::from_degrees(f64::from(state.controls.axis(&Button::Aim)) * AIM_STEP)
+            }
             _ => Angle::from_radians(body.rotation().angle().into()),
         };
         pose.set(step.now(), Pose { place: body.translation(), turn });
     }
-}
-
-pub fn to_bytes(game: &Game) -> Vec<u8> {
-    let world = WorldSave::<Saved>::capture_exact(game.world()).expect("every component is listed");
-    postcard::to_stdvec(&(world, game.resources())).expect("the state serializes")
-}
-
-pub fn from_bytes(bytes: &[u8]) -> postcard::Result<Game> {
-    let (world, state): (WorldSave<Saved>, State) = postcard::from_bytes(bytes)?;
-    Ok(with_systems(world.into_world(), state))
 }

@@ -6,7 +6,7 @@ use macroquad::prelude::*;
 use rapier2d::prelude::Vector;
 use tickwarp::prelude::*;
 
-use crate::game::level;
+use crate::game::{Game, Pose, level};
 
 const METRES_HIGH: f32 = 16.0;
 /// The rock that may be seen below the level, under the help text.
@@ -14,18 +14,25 @@ const MARGIN: f32 = 1.0;
 
 pub struct Camera {
     follower: Damped<Vector>,
+    /// Where the hero is drawn.
+    pub hero: Vector,
     pub centre: Vector,
 }
 
-impl Camera {
-    pub fn new(target: Vector) -> Self {
-        Self { follower: Damped::new(target, Duration::from_millis(150)), centre: target }
-    }
-
-    pub fn follow(&mut self, target: Vector, at: PresentationInstant) {
+impl Presentation<Game> for Camera {
+    fn present(&mut self, game: &Game, at: PresentationInstant) {
+        let pose = game.view().get::<Interpolated<Pose>>(game.resources().hero);
+        self.hero = pose.expect("the hero lives").sample(at).place;
         let half = Vector::new(screen_width(), screen_height()) / self.pixels_a_metre() / 2.0;
-        let within_the_level = self.follower.follow_at(target, at).min(level::SIZE - half);
+        let within_the_level = self.follower.follow_at(self.hero, at).min(level::SIZE - half);
         self.centre = within_the_level.max(half - Vector::Y * MARGIN);
+    }
+}
+
+impl Camera {
+    pub fn new() -> Self {
+        let follower = Damped::new(Vector::ZERO, Duration::from_millis(150));
+        Self { follower, hero: Vector::ZERO, centre: Vector::ZERO }
     }
 
     pub fn to_screen(&self, place: Vector) -> Vec2 {

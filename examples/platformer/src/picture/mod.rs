@@ -10,49 +10,52 @@ use tickwarp::prelude::*;
 
 use self::camera::Camera;
 use self::particles::Particles;
-use crate::game::{Button, Fired, Look, Pose, View, hero, level};
-use crate::keys::HELP;
-use crate::session::Frame;
+use crate::game::{Button, Fired, Game, Look, Pose, RATE, View, hero, level};
 
-const INK: Color = Color::from_hex(0xe9eef7);
-const FLAME: Color = Color::from_hex(0xffc857);
-const NIGHT: Color = Color::from_hex(0x141a2e);
+pub const INK: Color = Color::from_hex(0xe9eef7);
+pub const FLAME: Color = Color::from_hex(0xffc857);
+pub const NIGHT: Color = Color::from_hex(0x141a2e);
 
 pub struct Picture {
     camera: Camera,
     particles: Particles,
-    /// Where the hero was last drawn.
-    hero: Vector,
+    /// The naive way draws the `latest` tick as it is. Motion judders, and shots stop short.
+    pub is_naive: bool,
+    pub latest: SimTime,
+}
+
+impl Presentation<Game> for Picture {
+    fn present(&mut self, game: &Game, at: PresentationInstant) {
+        self.camera.present(game, at);
+        scenery::draw(&self.camera);
+        if self.is_naive {
+            for (look, pose, life) in
+                &mut game.world().query::<(&Look, &Interpolated<Pose>, &Lifetime)>()
+            {
+                if life.is_alive() {
+                    self.draw_thing(*look, *pose.get(self.latest));
+                }
+            }
+        } else {
+            for_each_thing(game.view(), at, |look, pose| self.draw_thing(look, pose));
+        }
+        self.particles.present(&(game, &self.camera), at);
+        if game.resources().controls.is_held(&Button::SlowMotion) {
+            draw_rectangle(0.0, 0.0, screen_width(), screen_height(), SKYBLUE.with_alpha(0.1));
+        }
+    }
 }
 
 impl Picture {
     pub fn new() -> Self {
-        let hero = level::places_of(b'@').next().unwrap_or_default();
-        Self { camera: Camera::new(hero), particles: Particles::default(), hero }
+        let latest = SimTime::new(Tick::ZERO, RATE);
+        Self { camera: Camera::new(), particles: Particles::default(), is_naive: false, latest }
     }
 
     /// From the hero to the mouse, as the player sees them.
     pub fn aim(&self) -> Angle {
-        let towards = Vec2::from(mouse_position()) - self.camera.to_screen(self.hero);
+        let towards = Vec2::from(mouse_position()) - self.camera.to_screen(self.camera.hero);
         Angle::from_radians((-towards.y).atan2(towards.x).into())
-    }
-
-    pub fn draw(&mut self, view: &View, frame: Frame, caption: &str) {
-        let pose = view.get::<Interpolated<Pose>>(view.resources().hero).expect("the hero lives");
-        self.hero = pose.sample(frame.at).place;
-        self.camera.follow(self.hero, frame.at);
-
-        scenery::draw(&self.camera);
-        let mut lanterns = 0;
-        for_each_thing(view, frame.at, |look, pose| {
-            lanterns += u32::from(look == Look::Lantern);
-            self.draw_thing(look, pose);
-        });
-        self.particles.draw(view.resources(), frame, &self.camera);
-        if view.resources().controls.is_held(&Button::SlowMotion) {
-            draw_rectangle(0.0, 0.0, screen_width(), screen_height(), SKYBLUE.with_alpha(0.1));
-        }
-        draw_words(lanterns, caption);
     }
 
     fn draw_thing(&self, look: Look, Pose { place, turn }: Pose) {
@@ -103,17 +106,4 @@ pub fn for_each_thing(view: &View, at: PresentationInstant, mut draw: impl FnMut
             }
         },
     );
-}
-
-fn draw_words(lanterns: u32, caption: &str) {
-    let goal = match lanterns {
-        0 => "All the lanterns are out. Well done!".into(),
-        left => format!("Lanterns to put out: {left}"),
-    };
-    draw_text(&goal, 20.0, 36.0, 32.0, FLAME);
-    draw_text(caption, 20.0, 68.0, 32.0, INK);
-    draw_rectangle(0.0, screen_height() - 52.0, screen_width(), 52.0, NIGHT.with_alpha(0.85));
-    for (line, height) in HELP.into_iter().zip([31.0, 11.0]) {
-        draw_text(line, 20.0, screen_height() - height, 22.0, INK);
-    }
 }

@@ -6,8 +6,7 @@ use tickwarp::prelude::*;
 
 use super::camera::Camera;
 use super::{FLAME, INK};
-use crate::game::{Cue, State};
-use crate::session::Frame;
+use crate::game::{Cue, Game};
 
 const SECONDS: f32 = 0.4;
 
@@ -24,11 +23,12 @@ pub struct Particles {
     flying: Vec<Particle>,
 }
 
-impl Particles {
-    pub fn draw(&mut self, state: &State, frame: Frame, camera: &Camera) {
+impl Presentation<(&Game, &Camera)> for Particles {
+    fn present(&mut self, (game, camera): &(&Game, &Camera), at: PresentationInstant) {
+        let cues = self.reader.read(&game.resources().cues, at);
         // On the world's time, they slow down with it and stand still in a pause.
-        let at = state.time.dilated_at(frame.at);
-        for cue in self.reader.read(&state.cues, frame.at) {
+        let at = game.resources().time.dilated_at(at);
+        for cue in cues {
             let (from, count, drift, spread, colour) = match cue {
                 Cue::Spark { place, away } => (place, 8, away * 4.0, 4.0, FLAME),
                 Cue::Burst(place) => (place, 40, Vector::ZERO, 9.0, ORANGE),
@@ -42,7 +42,10 @@ impl Particles {
         }
 
         let age = |particle: &Particle| at.secs_after(particle.born) as f32;
-        self.flying.retain(|particle| particle.born.era() == at.era() && age(particle) < SECONDS);
+        let is_flying = |particle: &Particle| {
+            particle.born.era() == at.era() && (0.0..SECONDS).contains(&age(particle))
+        };
+        self.flying.retain(is_flying);
         for particle in &self.flying {
             let age = age(particle);
             let place = particle.from + (particle.velocity - Vector::Y * 6.0 * age) * age;
