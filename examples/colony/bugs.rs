@@ -3,10 +3,9 @@
 use tickwarp::prelude::*;
 use tickwarp::testing::{Divergence, check_determinism};
 
-use crate::colony::Colony;
-use crate::economy::Economy;
-use crate::settlers::{Mind, Minds, Movement};
-use crate::{RATE, new_clock};
+use crate::rules::economy::Economy;
+use crate::rules::settlers::{Mind, Minds, Movement};
+use crate::rules::{Colony, RATE, new_colony};
 
 type Coast = fn(&mut Colony, SimTime, Ticks) -> Ticks;
 
@@ -31,29 +30,28 @@ impl FixedStepper for Planted {
 }
 
 fn check(coast: Coast, promise: Ticks) -> Result<(), Divergence> {
-    let new = || Planted { colony: Colony::new(3, RATE), coast, promise };
-    let clock = new_clock(RATE).unwrap().save();
-    check_determinism(RATE, Ticks::new(16_000), new, |world, _| world.colony.save(clock).unwrap())
+    let new = || Planted { colony: new_colony(3), coast, promise };
+    check_determinism(RATE, Ticks::new(16_000), new, |world, _| world.colony.digest())
 }
 
 fn past_a_slower_system(colony: &mut Colony, from: SimTime, limit: Ticks) -> Ticks {
-    (Minds(&colony.world), Movement(&colony.world)).coast(from, limit)
+    (Minds(colony.world()), Movement(colony.world())).coast(from, limit)
 }
 
 fn without_one_part(colony: &mut Colony, from: SimTime, limit: Ticks) -> Ticks {
-    (Movement(&colony.world), Economy(&colony.world, &mut colony.days)).coast(from, limit)
+    (Movement(colony.world()), Economy(colony.world(), &mut Vec::new())).coast(from, limit)
 }
 
 fn each_part_as_far_as_it_can(colony: &mut Colony, from: SimTime, limit: Ticks) -> Ticks {
     past_a_slower_system(colony, from, limit);
-    Economy(&colony.world, &mut colony.days).coast(from, limit)
+    Economy(colony.world(), &mut Vec::new()).coast(from, limit)
 }
 
 fn counting_one_job_at_most(colony: &mut Colony, from: SimTime, limit: Ticks) -> Ticks {
     let before: Vec<_> =
-        colony.world.query_mut::<&Mind>().into_iter().map(|mind| mind.jobs).collect();
+        colony.world_mut().query_mut::<&Mind>().into_iter().map(|mind| mind.jobs).collect();
     let ticks = colony.coast(from, limit);
-    for (mind, before) in colony.world.query_mut::<&mut Mind>().into_iter().zip(before) {
+    for (mind, before) in colony.world_mut().query_mut::<&mut Mind>().into_iter().zip(before) {
         mind.jobs = mind.jobs.min(before + 1);
     }
     ticks

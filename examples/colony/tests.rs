@@ -1,19 +1,11 @@
 use clap::Parser;
 use tickwarp::prelude::*;
-use tickwarp::testing::DeterminismCheck;
+use tickwarp::session::check_determinism;
 
-use crate::colony::Colony;
-use crate::{Args, RATE, new_clock, run};
-
-impl FixedStepper for Colony {
-    fn step(&mut self, step: &mut Step) {
-        self.parts().step(step);
-    }
-
-    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        self.parts().coast(from, limit)
-    }
-}
+use crate::player::Player;
+use crate::reopen::{reopen, secs_left};
+use crate::rules::{RATE, new_colony};
+use crate::{Args, run};
 
 fn state(flags: &str) -> anyhow::Result<u64> {
     run(&Args::try_parse_from(format!("colony --settlers 8 --days 2 {flags}").split_whitespace())?)
@@ -21,16 +13,10 @@ fn state(flags: &str) -> anyhow::Result<u64> {
 
 #[test]
 fn the_colony_is_deterministic() {
-    let save = |colony: &Colony| colony.save(new_clock(RATE).unwrap().save()).unwrap();
-    DeterminismCheck::new(
-        RATE,
-        Ticks::new(16_000),
-        || Colony::new(7, RATE),
-        |colony, _| save(colony),
-    )
-    .round_trip(|colony| Colony::load(&save(colony), &mut new_clock(RATE).unwrap()).unwrap())
-    .run()
-    .unwrap();
+    let mut player = Player::new(7, 60, TimeScale::MAX);
+    player.farm().unwrap();
+    player.play_until(Tick::new(16_000)).unwrap();
+    check_determinism(&new_colony(0), &player.session.save_replay()).unwrap();
 }
 
 #[test]
@@ -46,10 +32,12 @@ fn how_time_is_delivered_changes_no_state() {
 fn a_reopened_colony_keeps_its_timers_seconds() {
     for rate in [TickRate::hz(7), TickRate::hz(30), TickRate::hz(144), TickRate::ratio(60000, 1001)]
     {
-        let (mut old_clock, mut old) = (new_clock(RATE).unwrap(), Colony::new(50, RATE));
-        old_clock.run_ticks(Ticks::new(5001), &mut old.parts());
-        let (clock, colony) = crate::reopen(&old_clock, &old, rate).unwrap();
-        let pairs = old.secs_left(old_clock.time()).into_iter().zip(colony.secs_left(clock.time()));
+        let (mut old_clock, mut old) =
+            (SimulationClock::new(ManualSource::new(), RATE), new_colony(50));
+        old_clock.run_ticks(Ticks::new(5001), &mut old);
+        let (clock, colony) = reopen(&old, old_clock.time(), rate).unwrap();
+        let pairs =
+            secs_left(&old, old_clock.time()).into_iter().zip(secs_left(&colony, clock.time()));
         assert!(pairs.clone().any(|(before, _)| before > 10.0));
         assert!(
             pairs.into_iter().all(|(before, after)| (before - after).abs() < rate.tick_secs_f64())

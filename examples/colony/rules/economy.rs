@@ -1,10 +1,13 @@
-//! The third part of the colony, which runs once a game day.
+//! The part of the colony that runs once a game day.
+
+use std::mem;
 
 use hecs::World;
 use serde::{Deserialize, Serialize};
 use tickwarp::prelude::*;
 
-use crate::settlers::Mind;
+use super::farms::Farm;
+use super::settlers::Mind;
 
 /// A game day is two minutes.
 pub const DAILY: TickRate = TickRate::ratio(1, 120);
@@ -25,14 +28,13 @@ impl FixedStepper for Economy<'_> {
         let Self(world, days) = self;
         step.at_rate(DAILY, |dawn| {
             if dawn.tick() > Tick::ZERO {
-                let jobs: u64 = world
-                    .query::<&mut Mind>()
-                    .iter()
-                    .map(|mind| std::mem::take(&mut mind.jobs))
-                    .sum();
+                let jobs: u64 =
+                    world.query::<&mut Mind>().iter().map(|mind| mem::take(&mut mind.jobs)).sum();
+                let reaped: u64 =
+                    world.query::<&mut Farm>().iter().map(|farm| mem::take(&mut farm.meals)).sum();
                 // A tenth of the stores spoils, and each job brings in two meals.
-                let food = days.last().map_or(0, |day| day.stores * 9 / 10) + 2 * jobs;
-                let eaten = food.min(3 * u64::from(world.len()));
+                let food = days.last().map_or(0, |day| day.stores * 9 / 10) + 2 * jobs + reaped;
+                let eaten = food.min(3 * world.query::<&Mind>().iter().len() as u64);
                 days.push(Day { jobs, eaten, stores: food - eaten });
             }
         });
