@@ -109,11 +109,20 @@ pub struct GameSave {
 
 impl GameSave {
     pub fn of(game: &Game) -> Result<Self, Error> {
-        Ok(Self { world: WorldSave::capture_exact(game.world())?, state: game.resources().clone() })
+        Self::of_parts(game.world(), game.resources())
+    }
+
+    pub fn of_parts(world: &World, state: &State) -> Result<Self, Error> {
+        Ok(Self { world: WorldSave::capture_exact(world)?, state: state.clone() })
+    }
+
+    pub fn into_parts(self) -> (World, State) {
+        (self.world.into_world(), self.state)
     }
 
     pub fn into_game(self) -> Game {
-        with_systems(self.world.into_world(), self.state)
+        let (world, state) = self.into_parts();
+        with_systems(world, state)
     }
 }
 
