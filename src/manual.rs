@@ -1,10 +1,10 @@
 //! The manual. These modules hold only text.
 //!
-//! - **Start here:** the [`tutorial`], [`three_kinds_of_time`], [`drawing`] and [`gameplay_time`].
+//! - **Start here:** the [`tutorial`], [`session`], [`three_kinds_of_time`], [`drawing`] and [`gameplay_time`].
 //! - **A whole game:** [`input`], [`saves`], [`testing`], [`time_travel`] and [`frames`].
 //! - **High speeds:** [`warp_and_coasting`], [`parts_and_rates`] and [`large_worlds`].
 //! - **Networks:** [`other_clocks`] and [`prediction`].
-//! - **Engines:** [`bevy`], [`your_own_engine`] and [`integrations`].
+//! - **Engines:** [`bevy`], [`hecs`], [`your_own_engine`] and [`integrations`].
 //! - **Reference:** the [`cookbook`], the [`glossary`] and [`performance`].
 
 /// Rustdoc cannot reach a picture's file, so a page's picture goes at its foot.
@@ -28,6 +28,7 @@ pages! {
     frames: "frames" with "smoothing",
     gameplay_time: "gameplay-time",
     glossary: "glossary",
+    hecs: "hecs",
     input: "input",
     integrations: "integrations",
     large_worlds: "large-worlds" with "factory",
@@ -37,6 +38,7 @@ pages! {
     pitfalls: "pitfalls",
     prediction: "prediction" with "correction",
     saves: "saves",
+    session: "session",
     testing: "testing",
     three_kinds_of_time: "three-kinds-of-time",
     time_travel: "time-travel",
