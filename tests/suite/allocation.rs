@@ -143,9 +143,7 @@ fn following_a_server_allocates_nothing() {
 }
 
 #[rstest]
-fn a_small_scheduler_takes_at_most_six_times_a_heaps_memory(
-    #[values(10, 37, 100, 1000)] pending: u32,
-) {
+fn a_small_scheduler_takes_at_most_450_bytes_a_timer(#[values(10, 37, 100, 1000)] pending: u32) {
     let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(1));
     let heap = allocation_counter::measure(|| {
         (0..pending).for_each(|id| _ = timers.schedule_at(Tick::new(rng.u64(..2000)), id));
@@ -154,7 +152,7 @@ fn a_small_scheduler_takes_at_most_six_times_a_heaps_memory(
             timers.schedule_at(due + Ticks::new(rng.u64(1..2000)), id);
         }
     });
-    assert!(heap.bytes_current as usize <= 6 * pending as usize * size_of::<(u64, u64, u32)>());
+    assert!(heap.bytes_current <= 450 * i64::from(pending), "{} bytes", heap.bytes_current);
 }
 
 #[rstest]

@@ -129,7 +129,7 @@ pub fn one_shots(pending: u32) {
 
 /// The same load from timers that repeat, each with its own period.
 pub fn repeating(pending: u32) {
-    let period = |id, _| LONGEST * 3 / 8 + delay(id, 1) / 4;
+    let period = |id, _| LONGEST / 4 + delay(id, 1) / 2;
     let build = || {
         let mut timers = Scheduler::new();
         for id in 0..pending {

@@ -1,227 +1,224 @@
-//! Items in order of tick and then of arrival, with removal.
+//! Timers in order of tick and then of scheduling, with removal.
 //!
-//! The items lie in one vector, and a new one goes at its end. Those of one tick are linked into a
-//! *chain*, and a heap orders only the chains. So the more timers share a tick, the less each one costs.
-//! An item that has left is a gap. When the vector is full, the gaps are closed, and a large one is
-//! sorted, so that chains read quickly from memory.
+//! They lie in one vector with at most one gap: if a second opens, the last timer fills one. A wheel orders
+//! those that are due soon, and a heap the rest. No call visits more than a few timers.
 
-use alloc::collections::BinaryHeap;
-use alloc::collections::binary_heap::PeekMut;
-use alloc::vec::Vec;
-use core::cmp::Reverse;
-use core::mem;
-
+use super::heap::Heap;
+use super::names::Names;
+use super::timer::{Index, NONE, Place, Timer, Timers};
+use super::wheel::Wheel;
 use crate::time::Tick;
 
 /// Bounds the room that is kept for a load that comes and goes.
-const MOST_KEPT: usize = 5000;
+const MOST_KEPT: usize = 2048;
+/// The wheel covers at most so many ticks for each timer, and so many in all.
+const TICKS_A_TIMER: usize = 32;
+const MOST_TICKS: usize = 1 << 16;
+const CHAINS_A_TIMER: usize = 4;
+const MOST_IN_THE_CACHE: usize = 16_384;
 
-/// So few items fit in the processor's cache, in any order.
-const MOST_UNSORTED: usize = 16_384;
-
-/// Where an item is: its tick, and a number that grows with every insertion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
-    pub due: Tick,
-    pub serial: u64,
-}
-
-/// An index into `Agenda::entries`.
-#[derive(Clone, Copy, PartialEq)]
-struct Index(u32);
-
-const NONE: Index = Index(u32::MAX);
-
-/// A tick and the index of its first entry, as one number, which compares without a branch.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Chain(u128);
-
-impl Chain {
-    fn new(due: Tick, first: Index) -> Self {
-        Self(u128::from(due.get()) << 64 | u128::from(first.0))
-    }
-
-    fn due(self) -> Tick {
-        Tick::new((self.0 >> 64) as u64)
-    }
-
-    fn first(self) -> usize {
-        self.0 as u32 as usize
-    }
-}
-
-#[derive(Clone)]
-struct Entry<T> {
-    place: Place,
-    item: Option<T>,
-    next: Index,
-}
-
-pub(super) struct Agenda<T> {
-    entries: Vec<Entry<T>>,
-    /// So many entries are in order of place, and the rest in order of serial.
-    sorted: usize,
-    /// The first entry of the top one is never a gap.
-    chains: BinaryHeap<Reverse<Chain>>,
-    /// The latest entry for each remainder of a tick. Two ticks that share one only start more chains.
-    tails: Vec<Index>,
-    len: usize,
-    room: Room,
-}
-
-/// How many entries there may be before the gaps are closed.
-#[derive(Clone, Copy, Default)]
-struct Room {
-    entries: usize,
+pub(super) struct Agenda<E> {
+    timers: Timers<E>,
+    gap: Option<Index>,
+    wheel: Wheel,
+    heap: Heap,
+    names: Names,
+    /// The timer that fires next, and when. With no timers, that is the last tick.
+    first: (Index, Tick),
     has_shrunk: bool,
-    /// What was needed again after it had been given back.
+    /// The room that was needed again after it had been given back.
     kept: usize,
 }
 
-impl<T> Agenda<T> {
+impl<E> Agenda<E> {
     pub fn new() -> Self {
-        let (entries, chains, tails) = Default::default();
-        Self { entries, sorted: 0, chains, tails, len: 0, room: Room::default() }
+        let (timers, wheel, heap, names) = Default::default();
+        Self {
+            timers,
+            gap: None,
+            wheel,
+            heap,
+            names,
+            first: (NONE, Tick::MAX),
+            has_shrunk: false,
+            kept: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.timers.len() - usize::from(self.gap.is_some())
     }
 
-    pub fn next_due(&self) -> Option<Tick> {
-        self.chains.peek().map(|chain| chain.0.due())
+    /// In no particular order, and with the gap.
+    pub fn timers(&self) -> &Timers<E> {
+        &self.timers
     }
 
-    /// The serial must be above every one that it holds.
-    #[inline(always)]
-    pub fn insert(&mut self, place: Place, item: T) {
-        if self.entries.len() >= self.room.entries {
-            self.close_gaps();
-        }
-        self.entries.push(Entry { place, item: Some(item), next: NONE });
-        self.len += 1;
-        if let Some(chain) = self.link(self.entries.len() - 1) {
-            self.chains.push(chain);
-        }
+    pub fn into_timers(mut self) -> Timers<E> {
+        self.timers.retain(|timer| timer.event.is_some());
+        self.timers
     }
 
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<(Place, T)> {
-        self.take(self.chains.peek()?.0.first())
+    pub fn event_mut(&mut self, index: Index) -> Option<&mut E> {
+        self.timers[index].event.as_mut()
     }
 
-    pub fn get(&self, place: Place) -> Option<&T> {
-        self.entries[self.find(place)?].item.as_ref()
+    pub fn find(&self, name: Place) -> Option<Index> {
+        self.names.find(&self.timers, name)
     }
 
-    pub fn get_mut(&mut self, place: Place) -> Option<&mut T> {
-        let index = self.find(place)?;
-        self.entries[index].item.as_mut()
+    #[inline]
+    pub fn first_due_by(&self, now: Tick) -> Option<(Index, Tick)> {
+        Some(self.first).filter(|(index, due)| *due <= now && *index != NONE)
     }
 
-    pub fn remove(&mut self, place: Place) -> Option<T> {
-        Some(self.take(self.find(place)?)?.1)
-    }
-
-    /// In no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = (Place, &T)> {
-        self.entries.iter().filter_map(|entry| Some((entry.place, entry.item.as_ref()?)))
-    }
-
-    /// Gives memory back once most of it is unused, which keeps the cost constant per removal.
-    pub fn release_spare(&mut self) {
-        if self.room.is_too_large_for(self.len) {
-            self.close_gaps();
+    /// No timer may be due before `now`.
+    #[inline]
+    pub fn turn_to(&mut self, now: Tick) {
+        self.wheel.turn_to(now);
+        if self.timers.len() > MOST_IN_THE_CACHE {
+            self.wheel.read_ahead(&self.timers, |timer| self.names.first_of(timer.name));
         }
     }
 
-    fn find(&self, place: Place) -> Option<usize> {
-        let (sorted, newer) = self.entries.split_at(self.sorted);
-        sorted.binary_search_by_key(&place, |entry| entry.place).ok().or_else(|| {
-            let index =
-                newer.binary_search_by_key(&place.serial, |entry| entry.place.serial).ok()?;
-            (newer[index].place == place).then_some(self.sorted + index)
-        })
+    /// Its serial must be above those of its tick.
+    #[inline(always)]
+    pub fn insert(&mut self, timer: Timer<E>) {
+        let index = self.gap.take().unwrap_or_else(|| self.make_room());
+        match self.timers.get_mut(index.0 as usize) {
+            Some(gap) => *gap = timer,
+            None => self.timers.push(timer),
+        }
+        self.names.insert(&mut self.timers, index);
+        self.enter(index);
+    }
+
+    /// The serial must be above those of its new tick.
+    #[inline(always)]
+    pub fn postpone(&mut self, index: Index, place: Place) {
+        self.leave(index);
+        self.timers[index].place = place;
+        self.enter(index);
     }
 
     #[inline(always)]
-    fn take(&mut self, index: usize) -> Option<(Place, T)> {
-        let entry = &mut self.entries[index];
-        let taken = (entry.place, entry.item.take()?);
-        self.len -= 1;
-        while let Some(mut chain) = self.chains.peek_mut() {
-            match self.entries[chain.0.first()] {
-                Entry { item: Some(_), .. } => break,
-                Entry { next: NONE, .. } => _ = PeekMut::pop(chain),
-                Entry { next, .. } => chain.0 = Chain::new(chain.0.due(), next),
+    pub fn remove(&mut self, index: Index) -> Option<E> {
+        self.leave(index);
+        let Timer { name, namesake, .. } = self.timers[index];
+        self.names.replace(&mut self.timers, name, index, namesake);
+        let event = self.timers[index].event.take();
+        if let Some(other) = self.gap.replace(index) {
+            self.gap = Some(Index(index.0.min(other.0)));
+            self.close(Index(index.0.max(other.0)));
+        }
+        event
+    }
+
+    #[inline(never)]
+    fn close(&mut self, gap: Index) {
+        self.timers.swap_remove(gap.0 as usize);
+        let last = Index(self.timers.len() as u32);
+        if gap != last {
+            let name = self.timers[gap].name;
+            self.names.replace(&mut self.timers, name, last, gap);
+            if self.timers[gap].is_in_the_heap() {
+                self.heap.relink(&self.timers, gap);
+            } else {
+                self.wheel.relink(&mut self.timers, last, gap);
             }
+            self.first.0 = if self.first.0 == last { gap } else { self.first.0 };
         }
-        Some(taken)
+        if self.names.chains.len() > 2 * CHAINS_A_TIMER * self.room_needed() {
+            self.give_back_room();
+        }
     }
 
-    /// Puts an entry at the end of its tick's chain, or returns the new chain that it starts.
     #[inline(always)]
-    fn link(&mut self, index: usize) -> Option<Reverse<Chain>> {
-        self.entries[index].next = NONE;
-        let (due, index) = (self.entries[index].place.due, Index(index as u32));
-        let slot = due.get() as usize & (self.tails.len() - 1);
-        let tail = mem::replace(&mut self.tails[slot], index);
-        match &mut self.entries[tail.0 as usize] {
-            entry if entry.place.due == due && entry.item.is_some() && tail != index => {
-                entry.next = index;
-                None
-            }
-            _ => Some(Reverse(Chain::new(due, index))),
+    fn enter(&mut self, index: Index) {
+        let due = self.timers[index].place.due;
+        let reach = self.wheel.reach_to(due);
+        if reach < self.wheel.size() as u64 || self.widen_the_wheel(reach) {
+            self.wheel.insert(&mut self.timers, index);
+        } else {
+            self.heap.insert(&mut self.timers, index);
+        }
+        if due < self.first.1 || self.first.0 == NONE {
+            self.first = (index, due);
         }
     }
 
-    #[cold]
-    fn close_gaps(&mut self) {
-        self.sorted =
-            self.entries[..self.sorted].iter().filter(|entry| entry.item.is_some()).count();
-        self.entries.retain(|entry| entry.item.is_some());
-        if self.len > MOST_UNSORTED {
-            self.entries.sort_unstable_by_key(|Entry { place, .. }| {
-                u128::from(place.due.get()) << 64 | u128::from(place.serial)
-            });
-            self.sorted = self.len;
+    #[inline(always)]
+    fn leave(&mut self, index: Index) {
+        if self.timers[index].is_in_the_heap() {
+            self.heap.remove(&mut self.timers, index);
+        } else {
+            self.wheel.remove(&mut self.timers, index);
         }
-        let mut chains = mem::take(&mut self.chains).into_vec();
-        chains.clear();
-        self.tails.clear();
-        if self.room.fit_to(self.len) {
-            let room = self.room.entries;
-            assert!(room < NONE.0 as usize, "there are too many timers");
-            self.entries.shrink_to(room);
-            self.entries.reserve_exact(room - self.len);
-            (chains, self.tails) = (Vec::with_capacity(room.min(MOST_KEPT)), Vec::new());
+        self.first = match (self.wheel.first(), self.heap.entries.first()) {
+            (Some((near, due)), far)
+                if far.is_none_or(|(far, _)| due < far.due || self.timers[near].place < *far) =>
+            {
+                (near, due)
+            }
+            (_, Some((place, far))) => (*far, place.due),
+            (_, None) => (NONE, Tick::MAX),
+        };
+    }
+
+    /// Says whether it now reaches that far.
+    #[inline]
+    fn widen_the_wheel(&mut self, reach: u64) -> bool {
+        let most = TICKS_A_TIMER.saturating_mul(self.timers.len()).min(MOST_TICKS);
+        let size = (reach.min(MOST_TICKS as u64) as usize + 1).next_power_of_two().max(64);
+        if size <= most {
+            self.wheel.grow(size);
         }
-        self.tails.resize(self.room.entries.next_power_of_two() / 2, Index(0));
-        chains.extend((0..self.len).filter_map(|index| self.link(index)));
-        self.chains = chains.into();
+        size <= most
+    }
+
+    #[inline]
+    fn room_needed(&self) -> usize {
+        (self.timers.len() + 8).max(self.kept)
+    }
+
+    /// For one more timer, at the end.
+    fn make_room(&mut self) -> Index {
+        let len = self.timers.len();
+        if len == self.timers.capacity() {
+            assert!(len < NONE.0 as usize / 2, "there are too many timers");
+            self.timers.reserve_exact(len / 2 + 2);
+            let room = self.timers.capacity().min(MOST_KEPT);
+            self.heap.entries.reserve_exact(room.saturating_sub(self.heap.entries.len()));
+            self.kept = if self.has_shrunk { room } else { 0 };
+        }
+        while CHAINS_A_TIMER * len >= self.names.chains.len() {
+            self.names.add_a_chain(&mut self.timers);
+        }
+        Index(len as u32)
+    }
+
+    fn give_back_room(&mut self) {
+        let needed = self.room_needed();
+        while self.names.chains.len() > 2 * CHAINS_A_TIMER * needed {
+            self.names.remove_a_chain(&mut self.timers);
+        }
+        if self.timers.capacity() > 4 * needed {
+            self.timers.shrink_to(2 * needed);
+            self.heap.entries.shrink_to(2 * needed);
+            self.names.chains.shrink_to_fit();
+            self.has_shrunk = true;
+        }
+        if self.wheel.size() / 4 / TICKS_A_TIMER > needed {
+            while let Some((index, _)) = self.wheel.first() {
+                self.wheel.remove(&mut self.timers, index);
+                self.heap.insert(&mut self.timers, index);
+            }
+            self.wheel.release();
+        }
     }
 }
 
-impl Room {
-    fn is_too_large_for(self, len: usize) -> bool {
-        self.entries > (4 * len + 32).max(self.kept)
-    }
-
-    /// Says whether it has changed.
-    fn fit_to(&mut self, len: usize) -> bool {
-        let (must_grow, must_shrink) = (3 * len >= 2 * self.entries, self.is_too_large_for(len));
-        if must_grow || must_shrink {
-            self.entries = (2 * len + len / 2 + 2).max(self.kept);
-        }
-        if must_grow && self.has_shrunk {
-            self.kept = self.entries.min(MOST_KEPT);
-        }
-        self.has_shrunk |= must_shrink;
-        must_grow || must_shrink
-    }
-}
-
-impl<T: Clone> Clone for Agenda<T> {
+impl<E: Clone> Clone for Agenda<E> {
     fn clone(&self) -> Self {
         let mut copy = Self::new();
         copy.clone_from(self);
@@ -229,9 +226,11 @@ impl<T: Clone> Clone for Agenda<T> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        self.chains.clone_from(&source.chains);
-        self.tails.clone_from(&source.tails);
-        (self.sorted, self.len, self.room) = (source.sorted, source.len, source.room);
+        self.timers.clone_from(&source.timers);
+        self.gap = source.gap;
+        self.wheel.copy_from(&source.wheel);
+        self.heap.entries.clone_from(&source.heap.entries);
+        self.names.chains.clone_from(&source.names.chains);
+        (self.first, self.has_shrunk, self.kept) = (source.first, source.has_shrunk, source.kept);
     }
 }

@@ -1,14 +1,17 @@
 mod agenda;
-mod repeats;
+mod heap;
+mod names;
 #[cfg(feature = "serde")]
 mod saved;
+mod timer;
+mod wheel;
 
 use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
-use core::{fmt, iter, mem};
+use core::{fmt, mem};
 
-use self::agenda::{Agenda, Place};
-use self::repeats::{RepeatIndex, Repeats};
+use self::agenda::Agenda;
+use self::timer::{Index, Place, Timer};
 use crate::Error;
 use crate::time::{ChangeRate, RateChange, Tick, Ticks};
 
@@ -47,17 +50,10 @@ pub struct TimerId(Place);
 /// assert_eq!(timers.pop_due(Tick::new(90)), Some((Tick::new(90), "respawn")));
 /// ```
 pub struct Scheduler<E> {
-    agenda: Agenda<Timer<E>>,
-    repeats: Repeats,
+    agenda: Agenda<E>,
     next_serial: u64,
     /// Set with the first timer that repeats, so that other events need not be `Clone`.
     clone_event: Option<fn(&E) -> E>,
-}
-
-#[derive(Clone)]
-struct Timer<E> {
-    event: E,
-    repeat: Option<RepeatIndex>,
 }
 
 /// A timer as it is compared and saved, free of how it is stored.
@@ -68,6 +64,14 @@ struct Listed<E> {
     serial: u64,
     repeat: Option<Repeat>,
     event: E,
+}
+
+impl<'a, E> Listed<&'a E> {
+    fn of(Timer { place, name, period, event, .. }: &'a Timer<E>) -> Option<Self> {
+        let repeat =
+            (*period > Ticks::ZERO).then_some(Repeat { id: TimerId(*name), period: *period });
+        Some(Self { due: place.due, serial: place.serial, repeat, event: event.as_ref()? })
+    }
 }
 
 impl<E> Listed<E> {
@@ -91,18 +95,14 @@ struct Repeat {
 impl<E> Scheduler<E> {
     /// A scheduler with no timers.
     pub fn new() -> Self {
-        Self {
-            agenda: Agenda::new(),
-            repeats: Repeats::default(),
-            next_serial: 0,
-            clone_event: None,
-        }
+        Self { agenda: Agenda::new(), next_serial: 0, clone_event: None }
     }
 
     /// Fires `event` once, at `due`. If that has passed, it is due at once.
+    #[inline(never)]
     pub fn schedule_at(&mut self, due: Tick, event: E) -> TimerId {
         let place = self.next_place(due);
-        self.insert(place, None, event);
+        self.agenda.insert(Timer::new(place, place, Ticks::ZERO, event));
         TimerId(place)
     }
 
@@ -118,14 +118,13 @@ impl<E> Scheduler<E> {
         let period = period.checked_period()?;
         self.clone_event = Some(E::clone);
         let place = self.next_place(first);
-        self.insert(place, Some(Repeat { id: TimerId(place), period }), event);
+        self.agenda.insert(Timer::new(place, place, period, event));
         Ok(TimerId(place))
     }
 
     /// Ends a timer and returns its event, or `None` if it has already ended.
     pub fn cancel(&mut self, id: TimerId) -> Option<E> {
-        let timer = self.agenda.remove(self.place_of(id)?)?;
-        Some(self.end(timer))
+        self.agenda.remove(self.agenda.find(id.0)?)
     }
 
     /// Takes the next event that is due at or before `now`, with the tick at which it was due.
@@ -133,18 +132,18 @@ impl<E> Scheduler<E> {
     /// Call it in a loop with [`Step::tick`](crate::Step::tick). A repeating timer that is late
     /// by several periods gives each of its firings.
     pub fn pop_due(&mut self, now: Tick) -> Option<(Tick, E)> {
-        let due = self.next_due().filter(|due| *due <= now)?;
-        Some((due, self.fire_first()?))
+        let (index, due) = self.agenda.first_due_by(now)?;
+        Some((due, self.fire(index, due)?))
     }
 
     /// When the earliest timer is due. A world coasts at most `from.tick().until(due)`.
     pub fn next_due(&self) -> Option<Tick> {
-        self.agenda.next_due()
+        self.agenda.first_due_by(Tick::MAX).map(|(_, due)| due)
     }
 
     /// When one timer is next due, or `None` if it has ended.
     pub fn due_at(&self, id: TimerId) -> Option<Tick> {
-        self.place_of(id).map(|place| place.due)
+        self.agenda.find(id.0).map(|index| self.agenda.timers()[index].place.due)
     }
 
     /// The live timers in firing order: each one's id, when it is next due, and its event. It sorts
@@ -165,11 +164,10 @@ impl<E> Scheduler<E> {
     /// assert_eq!(timers.next_due(), Some(Tick::new(9)));
     /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(TimerId, &mut E) -> bool) {
-        let timers: Vec<_> =
-            self.listed().iter().map(|timer| (timer.id(), timer.place())).collect();
-        for (id, place) in timers {
-            if self.agenda.get_mut(place).is_some_and(|timer| !keep(id, &mut timer.event)) {
-                self.cancel(id);
+        for id in self.listed().iter().map(Listed::id).collect::<Vec<_>>() {
+            let index = self.agenda.find(id.0).expect("it was just listed");
+            if self.agenda.event_mut(index).is_some_and(|event| !keep(id, event)) {
+                self.agenda.remove(index);
             }
         }
     }
@@ -189,41 +187,29 @@ impl<E> Scheduler<E> {
         self.len() == 0
     }
 
-    #[inline(always)]
-    fn insert(&mut self, place: Place, repeat: Option<Repeat>, event: E) {
-        let repeat = repeat.map(|repeat| self.repeats.insert(repeat, place));
-        self.agenda.insert(place, Timer { event, repeat });
-    }
-
-    fn place_of(&self, id: TimerId) -> Option<Place> {
-        let is_one_shot = self.agenda.get(id.0).is_some_and(|timer| timer.repeat.is_none());
-        if is_one_shot { Some(id.0) } else { self.repeats.place_of(id) }
-    }
-
     // Out of line, so that a tick with nothing due stays a comparison.
     #[inline(never)]
-    fn fire_first(&mut self) -> Option<E> {
-        let (Place { due, .. }, timer) = self.agenda.pop()?;
-        let Some(index) = timer.repeat else { return Some(self.end(timer)) };
-        let period = self.repeats.get(index).period;
-        let again = self.next_place(due + period);
-        if due.until(again.due) < period {
-            return Some(self.end(timer));
+    fn fire(&mut self, index: Index, due: Tick) -> Option<E> {
+        self.agenda.turn_to(due);
+        let period = self.agenda.timers()[index].period;
+        if let Some(clone_event) = self.clone_event.filter(|_| period > Ticks::ZERO) {
+            let again = self.next_place(due + period);
+            if due.until(again.due) == period {
+                self.agenda.postpone(index, again);
+                return self.agenda.timers()[index].event.as_ref().map(clone_event);
+            }
         }
-        let event = self.clone_event?(&timer.event);
-        self.repeats.move_to(index, again);
-        self.agenda.insert(again, timer);
-        Some(event)
+        self.agenda.remove(index)
     }
 
-    /// For a timer that has left the agenda for good.
-    #[inline(always)]
-    fn end(&mut self, Timer { event, repeat }: Timer<E>) -> E {
-        if let Some(moved) = repeat.and_then(|index| self.repeats.remove(index)) {
-            self.agenda.get_mut(moved).expect("every repeat is in the agenda").repeat = repeat;
+    /// Takes timers in firing order.
+    fn fill(&mut self, timers: impl IntoIterator<Item = Timer<E>>) {
+        for timer in timers {
+            if self.is_empty() {
+                self.agenda.turn_to(timer.place.due);
+            }
+            self.agenda.insert(timer);
         }
-        self.agenda.release_spare();
-        event
     }
 
     fn next_place(&mut self, due: Tick) -> Place {
@@ -232,16 +218,10 @@ impl<E> Scheduler<E> {
         Place { due, serial }
     }
 
-    fn listing<'a>(&self, Place { due, serial }: Place, timer: &'a Timer<E>) -> Listed<&'a E> {
-        let repeat = timer.repeat.map(|index| self.repeats.get(index));
-        Listed { due, serial, repeat, event: &timer.event }
-    }
-
     /// In firing order.
     fn listed(&self) -> Vec<Listed<&E>> {
-        let mut all: Vec<_> =
-            self.agenda.iter().map(|(place, timer)| self.listing(place, timer)).collect();
-        all.sort_unstable_by_key(Listed::place);
+        let mut all: Vec<_> = self.agenda.timers().iter().filter_map(Listed::of).collect();
+        all.sort_unstable_by_key(|timer| timer.place().key());
         all
     }
 }
@@ -257,31 +237,25 @@ impl ChangeRate for TimerId {
 /// are; [`retain`](Scheduler::retain) can change them.
 impl<E> ChangeRate for Scheduler<E> {
     fn change_rate(&mut self, change: RateChange) {
-        let repeats = mem::take(&mut self.repeats);
-        let timers = iter::from_fn(|| self.agenda.pop());
-        let mut timers: Vec<_> =
-            timers.map(|(place, timer)| (change.applied(TimerId(place)).0, timer)).collect();
-        timers.sort_unstable_by_key(|(place, _)| place.serial);
-        self.agenda = Agenda::new();
-        for (place, Timer { event, repeat }) in timers {
-            let changed = |Repeat { id, period }| Repeat {
-                id: change.applied(id),
-                period: change.applied(period),
-            };
-            self.insert(place, repeat.map(|index| changed(repeats.get(index))), event);
+        let mut timers = mem::replace(&mut self.agenda, Agenda::new()).into_timers();
+        for timer in &mut timers {
+            timer.place.due.change_rate(change);
+            timer.name.due.change_rate(change);
+            timer.period.change_rate(change);
         }
+        timers.sort_unstable_by_key(|timer| timer.place.key());
+        self.fill(timers);
     }
 }
 
 impl<E: Clone> Clone for Scheduler<E> {
     fn clone(&self) -> Self {
-        Self { agenda: self.agenda.clone(), repeats: self.repeats.clone(), ..*self }
+        Self { agenda: self.agenda.clone(), ..*self }
     }
 
     /// Reuses the memory of `self`.
     fn clone_from(&mut self, source: &Self) {
         self.agenda.clone_from(&source.agenda);
-        self.repeats.copy_from(&source.repeats);
         (self.next_serial, self.clone_event) = (source.next_serial, source.clone_event);
     }
 }
@@ -295,12 +269,12 @@ impl<E> Default for Scheduler<E> {
 /// Equal schedulers fire the same events in the same order, and give out the same ids.
 impl<E: PartialEq> PartialEq for Scheduler<E> {
     fn eq(&self, other: &Self) -> bool {
-        let is_in_both = |(place, timer)| {
-            let theirs = other.agenda.get(place).map(|theirs| other.listing(place, theirs));
-            theirs == Some(self.listing(place, timer))
+        let is_in_both = |timer: Listed<&E>| {
+            let theirs = other.agenda.find(timer.id().0);
+            theirs.and_then(|index| Listed::of(&other.agenda.timers()[index])) == Some(timer)
         };
         (self.next_serial, self.len()) == (other.next_serial, other.len())
-            && self.agenda.iter().all(is_in_both)
+            && self.agenda.timers().iter().filter_map(Listed::of).all(is_in_both)
     }
 }
 

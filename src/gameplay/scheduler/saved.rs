@@ -4,11 +4,11 @@ use core::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Listed, Place, Scheduler, TimerId};
+use super::{Listed, Place, Scheduler, Timer, TimerId};
 use crate::Error;
 use crate::sim::format::{self, Version, require};
-use crate::time::Tick;
 use crate::time::saved::TextOrParts;
+use crate::time::{Tick, Ticks};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Scheduler")]
@@ -29,7 +29,7 @@ impl<E: Serialize> Serialize for Scheduler<E> {
 /// Events must be `Clone`, since a save may hold timers that repeat.
 impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved { next_serial, mut timers, .. } = Saved::deserialize(deserializer)?;
+        let Saved { next_serial, timers, .. } = Saved::deserialize(deserializer)?;
         let mut scheduler = Scheduler { next_serial, clone_event: Some(E::clone), ..Self::new() };
         let mut checks = Checks { next_serial, serials: BTreeSet::new(), previous: None };
         for &Listed { due, serial, repeat, .. } in &timers {
@@ -41,10 +41,10 @@ impl<'de, E: Deserialize<'de> + Clone> Deserialize<'de> for Scheduler<E> {
                 ))
             })?;
         }
-        timers.sort_unstable_by_key(|timer| timer.serial);
-        for timer in timers {
-            scheduler.insert(timer.place(), timer.repeat, timer.event);
-        }
+        scheduler.fill(timers.into_iter().map(|timer| {
+            let period = timer.repeat.map_or(Ticks::ZERO, |repeat| repeat.period);
+            Timer::new(timer.place(), timer.id().0, period, timer.event)
+        }));
         Ok(scheduler)
     }
 }

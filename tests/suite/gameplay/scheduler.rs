@@ -137,13 +137,17 @@ fn any_timer_of_a_crowded_tick_can_be_found(#[values(1, 2, 3)] seed: u64) {
     }
 }
 
-/// So many that its storage is sorted, and then so few that it is not.
-#[test]
-fn a_large_scheduler_agrees_with_a_map() {
+/// It grows, goes round its wheel many times, and then drains.
+#[rstest::rstest]
+fn a_large_scheduler_agrees_with_a_map(
+    #[values(500, 200_000)] span: u64,
+    #[values(0, u64::MAX - 20_000)] start: u64,
+) {
+    let mut now = Tick::new(start);
     let (mut timers, mut rng) = (Scheduler::new(), fastrand::Rng::with_seed(1));
     let (mut model, mut ids) = (std::collections::BTreeMap::new(), Vec::new());
     for number in 0..400_000_u32 {
-        let due = Tick::new(rng.u64(..500) + u64::from(number) / 500);
+        let due = now + Ticks::new(rng.u64(..span)) - Ticks::new(3);
         if ids.is_empty() || rng.u8(..10) < if number < 150_000 { 7 } else { 1 } {
             ids.push((timers.schedule_at(due, number), due, number));
             model.insert((due, number), number);
@@ -153,7 +157,9 @@ fn a_large_scheduler_agrees_with_a_map() {
         } else {
             let first = model.pop_first().map(|((due, _), number)| (due, number));
             assert_eq!(timers.pop_due(Tick::MAX), first);
+            now = first.map_or(now, |(due, _)| due);
         }
     }
+    assert!(model.len() < 100, "{} are left", model.len());
     assert!(timers.iter().map(|timer| timer.2).eq(model.values()) && timers == timers.clone());
 }
