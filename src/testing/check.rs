@@ -4,6 +4,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Divergence;
+use super::reference::Digest;
 use crate::sim::FixedStepper;
 use crate::time::{SimTime, Tick, TickRate, Ticks};
 
@@ -14,8 +15,9 @@ use crate::time::{SimTime, Tick, TickRate, Ticks};
 /// comparable that covers the state, such as a hash or a clone. The ticks at which the world halts
 /// are compared too.
 ///
-/// A pass costs at most 14 runs and keeps about 1,000 digests. In a run of more ticks than that,
-/// a difference that heals before the next digest can go unseen.
+/// It compares about 1,000 ticks. In a longer run, a difference that heals before the next of those
+/// can go unseen. With a hash as the digest, a pass costs at most 14 runs. A digest that has a heap,
+/// such as a clone, may be large. The check then holds under 16 states at once, and costs 28 runs.
 ///
 /// ```
 /// use tickwarp::testing::check_determinism;
@@ -47,7 +49,6 @@ pub fn check_determinism<W: FixedStepper, D: PartialEq>(
     DeterminismCheck::new(rate, ticks, new_world, digest).run()
 }
 
-type Digest<'a, W, D> = Box<dyn FnMut(&W, SimTime) -> D + 'a>;
 type Action<'a, W> = Box<dyn FnMut(&mut W) + 'a>;
 type RoundTrip<'a, W> = Box<dyn FnMut(&W) -> W + 'a>;
 
@@ -78,7 +79,7 @@ pub struct DeterminismCheck<'a, W, D> {
     pub(super) rate: TickRate,
     pub(super) end: Tick,
     pub(super) new_world: Box<dyn FnMut() -> W + 'a>,
-    pub(super) digest: Digest<'a, W, D>,
+    pub(super) digest: Box<Digest<'a, W, D>>,
     pub(super) frame_times: Vec<Duration>,
     pub(super) harmless: Vec<(&'static str, Action<'a, W>)>,
     pub(super) round_trip: Option<RoundTrip<'a, W>>,

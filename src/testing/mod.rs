@@ -10,6 +10,7 @@ mod link;
 #[cfg(feature = "mock")]
 mod mocks;
 mod probe;
+mod reference;
 mod scenario;
 mod search;
 

@@ -3,29 +3,9 @@
 use alloc::boxed::Box;
 
 use super::divergence::Fault;
+use super::reference::{Digest, Expected, Halts};
 use crate::sim::{FixedStepper, Step, offer_coast};
 use crate::time::{SimTime, Tick, Ticks};
-
-/// What is compared at a tick.
-pub(super) struct Sample<D> {
-    pub tick: Tick,
-    pub state: D,
-    pub halts: Halts,
-}
-
-/// A hash of the ticks at which a world has halted.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Halts(u64);
-
-impl Halts {
-    /// Runs a step, and notes whether it halts.
-    pub fn step(&mut self, world: &mut impl FixedStepper, step: &mut Step) {
-        world.step(step);
-        if step.marks.halted {
-            self.0 = fastrand::Rng::with_seed(self.0 ^ step.tick().get()).u64(..);
-        }
-    }
-}
 
 /// The state last matched at `same`, and did not at `different`.
 pub(super) struct Mismatch<R> {
@@ -55,10 +35,9 @@ type BeforeAStep<'a, W> = &'a mut dyn FnMut(&mut W, Tick);
 pub(super) struct Probe<'a, W, D, R> {
     pub world: W,
     pub before_a_step: Option<BeforeAStep<'a, W>>,
-    digest: &'a mut dyn FnMut(&W, SimTime) -> D,
+    digest: &'a mut Digest<'a, W, D>,
     compare: Compare<D, R>,
-    /// The reference states that are still ahead, in order.
-    expected: &'a [Sample<D>],
+    expected: Expected<'a, W, D>,
     /// Ticks to end long coasts at, so that they get compared at all.
     landings: &'a [Tick],
     coast_limits: Box<dyn Iterator<Item = u64>>,
@@ -72,12 +51,12 @@ pub(super) struct Probe<'a, W, D, R> {
     pub broken_promise: Option<(Tick, Fault)>,
 }
 
-impl<'a, W, D, R> Probe<'a, W, D, R> {
+impl<'a, W: FixedStepper, D, R> Probe<'a, W, D, R> {
     pub fn new(
         world: W,
-        digest: &'a mut dyn FnMut(&W, SimTime) -> D,
+        digest: &'a mut Digest<'a, W, D>,
         compare: Compare<D, R>,
-        expected: &'a [Sample<D>],
+        expected: Expected<'a, W, D>,
         landings: &'a [Tick],
         coast_limits: Box<dyn Iterator<Item = u64>>,
     ) -> Self {
@@ -100,7 +79,7 @@ impl<'a, W, D, R> Probe<'a, W, D, R> {
 
     /// Compares the state, if the reference has one for `now`.
     pub fn observe(&mut self, now: SimTime) {
-        let Some(expected) = self.expected_at(now) else { return };
+        let Some(expected) = self.expected.at(now.tick(), self.digest) else { return };
         match (self.compare)(&expected.state, &(self.digest)(&self.world, now)) {
             None if expected.halts == self.halts => self.same = now.tick(),
             None => self.fail(now.tick(), Fault::HaltsDiffer, None),
@@ -118,13 +97,6 @@ impl<'a, W, D, R> Probe<'a, W, D, R> {
             report: coast_end.map(|end| end.1).or(report),
             fault,
         });
-    }
-
-    fn expected_at(&mut self, now: SimTime) -> Option<&'a Sample<D>> {
-        while self.expected.first()?.tick < now.tick() {
-            self.expected = &self.expected[1..];
-        }
-        self.expected.first().filter(|sample| sample.tick == now.tick())
     }
 
     /// The longest coast within `limit` whose step ends on a landing, or else `limit`.
@@ -165,7 +137,9 @@ impl<W: FixedStepper, D, R> FixedStepper for Probe<'_, W, D, R> {
                 .get_or_insert((from.tick(), Fault::BrokenPromise { promised, taken: coasted }));
         }
         let end = from + coasted;
-        if let Some(expected) = self.expected_at(end).filter(|_| coasted > Ticks::ZERO) {
+        if let Some(expected) =
+            self.expected.at(end.tick(), self.digest).filter(|_| coasted > Ticks::ZERO)
+        {
             match (self.compare)(&expected.state, &(self.digest)(&self.world, end)) {
                 None => self.coast_ends_match = true,
                 Some(report) if self.coast_ends_match => {

@@ -3,18 +3,19 @@
 use alloc::vec::Vec;
 
 use super::divergence::Fault;
-use super::probe::{Compare, Halts, Mismatch, Probe, Sample};
+use super::probe::{Compare, Mismatch, Probe};
+use super::reference::{Expected, PATIENCE, Reference, SteppedWorld};
 use super::scenario::{Scenario, spread};
 use super::{DeterminismCheck, Divergence};
 use crate::clock::SimulationClock;
-use crate::sim::{FixedStepper, GameClock, step_fn};
+use crate::sim::FixedStepper;
 use crate::source::ManualSource;
 use crate::time::{Tick, Ticks};
 
-/// The states kept from one stepped run, which bounds both memory and calls to the digest.
+/// The ticks that are compared, which bounds the calls to the digest.
 const SAMPLES: u64 = 1024;
-/// How often a world may refuse one tick before it counts as stuck.
-const PATIENCE: u32 = 10_000;
+/// The steps between the digests that are kept, if those may be large.
+const FEW: u64 = 6;
 
 /// A divergence, and how the states differed there.
 type Finding<R> = (Divergence, Option<R>);
@@ -27,6 +28,8 @@ struct Trial<'a, D, R> {
 }
 
 impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
+    const MAY_BE_LARGE: bool = core::mem::needs_drop::<D>() || size_of::<D>() > 4096;
+
     pub(super) fn find<R>(&mut self, compare: Compare<D, R>) -> Result<(), Finding<R>> {
         // Every tick of the opening, where most faults show, and then an even spread.
         let opening = self.end.min(Tick::new(SAMPLES / 4));
@@ -39,20 +42,34 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             compared.sort_unstable();
             compared.dedup();
         }
-        let reference = self.reference(&compared);
         // Where every tick is compared, no coast needs cutting short.
         landings.retain(|tick| *tick > opening && self.end.get() > SAMPLES);
 
+        let trial = |scenario| Trial { scenario, landings: &landings, compare };
+        if Self::MAY_BE_LARGE {
+            // A twin reads the wall clock in nearly the same instant, so one run must come later.
+            let reference = self.kept(spread(Tick::ZERO, self.end, FEW));
+            let mismatch = self.play(&trial(Scenario::SteppedAgain), &reference, self.end)?;
+            drop(reference);
+            self.report(&trial(Scenario::SteppedAgain), mismatch)?;
+        }
+        let reference = self.reference(compared);
         for scenario in self.scenarios() {
-            let trial = Trial { scenario, landings: &landings, compare };
-            if let Some(mismatch) = self.play(&trial, &reference, self.end)? {
-                let Mismatch { different, in_coast, report, fault, .. } =
-                    self.narrow(&trial, mismatch)?;
-                let tick = different - Ticks::new(u64::from(in_coast));
-                return Err((Divergence::new(scenario, tick, fault), report));
-            }
+            let mismatch = self.play(&trial(scenario), &reference, self.end)?;
+            self.report(&trial(scenario), mismatch)?;
         }
         Ok(())
+    }
+
+    fn report<R>(
+        &mut self,
+        trial: &Trial<'_, D, R>,
+        mismatch: Option<Mismatch<R>>,
+    ) -> Result<(), Finding<R>> {
+        let Some(mismatch) = mismatch else { return Ok(()) };
+        let Mismatch { different, in_coast, report, fault, .. } = self.narrow(trial, mismatch)?;
+        let tick = different - Ticks::new(u64::from(in_coast));
+        Err((Divergence::new(trial.scenario, tick, fault), report))
     }
 
     fn scenarios(&self) -> Vec<Scenario> {
@@ -69,34 +86,22 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         all
     }
 
-    /// A world stepped tick by tick, at `ticks`.
-    fn reference(&mut self, ticks: &[Tick]) -> Vec<Sample<D>> {
-        let mut world = (self.new_world)();
-        let (mut clock, mut halts) = (GameClock::new(self.rate), Halts::default());
-        let sample = |&tick: &Tick| {
-            let mut refusals = 0;
-            while clock.now().tick() < tick && refusals < PATIENCE {
-                if world.is_ready(clock.now().tick()) {
-                    clock.step(&mut step_fn(|step| halts.step(&mut world, step)));
-                    refusals = 0;
-                } else {
-                    refusals += 1;
-                }
-            }
-            (clock.now().tick() == tick).then(|| Sample {
-                tick,
-                state: (self.digest)(&world, clock.now()),
-                halts,
-            })
-        };
-        ticks.iter().map_while(sample).collect()
+    fn reference(&mut self, ticks: Vec<Tick>) -> Reference<D> {
+        if Self::MAY_BE_LARGE { Reference::Twin(ticks) } else { self.kept(ticks) }
+    }
+
+    fn kept(&mut self, ticks: Vec<Tick>) -> Reference<D> {
+        let mut world = SteppedWorld::new((self.new_world)(), self.rate);
+        Reference::Kept(
+            ticks.into_iter().map_while(|tick| world.sample(tick, &mut self.digest)).collect(),
+        )
     }
 
     /// Runs a scenario up to `end`, or up to its first difference from `expected`.
     fn play<R>(
         &mut self,
         trial: &Trial<'_, D, R>,
-        expected: &[Sample<D>],
+        expected: &Reference<D>,
         end: Tick,
     ) -> Result<Option<Mismatch<R>>, Finding<R>> {
         let scenario = trial.scenario;
@@ -105,6 +110,13 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
         };
         let landings = up_to_the_end(trial.landings);
         let limits = scenario.coast_limits(Tick::ZERO.until(self.end));
+        let expected = match expected {
+            Reference::Kept(samples) => Expected::Kept(samples),
+            Reference::Twin(ticks) => {
+                let twin = SteppedWorld::new((self.new_world)(), self.rate);
+                Expected::Twin { twin, ticks, latest: None }
+            }
+        };
         let world = (self.new_world)();
         let mut before_a_step = |world: &mut W, tick| match scenario {
             Scenario::Harmless { index, .. } if scenario.acts_before(tick) => {
@@ -169,9 +181,12 @@ impl<W: FixedStepper, D> DeterminismCheck<'_, W, D> {
             if gap <= Ticks::ONE {
                 return Ok(found);
             }
+            let is_apart = Self::MAY_BE_LARGE && trial.scenario == Scenario::SteppedAgain;
             // Starting a little early shows whether the ends of coasts can be trusted.
-            let ticks = spread(found.same - Ticks::new(16), found.different, 2 * SAMPLES);
-            let reference = self.reference(&ticks);
+            let (early, count) = if is_apart { (0, FEW) } else { (16, 2 * SAMPLES) };
+            let ticks = spread(found.same - Ticks::new(early), found.different, count);
+            let reference =
+                if is_apart { self.kept(ticks.clone()) } else { self.reference(ticks.clone()) };
             found.keep_closer(self.play(trial, &reference, found.different)?);
 
             // What is left lies within one coast. Ending the run sooner shortens that coast.

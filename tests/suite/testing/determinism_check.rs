@@ -306,3 +306,28 @@ fn a_cycle_that_a_save_leaves_out_is_found(
     let result = check.round_trip(|saved| world(saved.0 - saved.0 % period)).run();
     assert_eq!(result.unwrap_err().scenario(), "save and load");
 }
+
+#[rstest]
+fn a_large_state_is_held_under_16_times(#[values(None, Some(700))] bad_coast: Option<u64>) {
+    const BYTES: usize = 100_000;
+
+    #[derive(Clone, PartialEq)]
+    struct Large(u64, Vec<u8>, Option<u64>);
+
+    impl FixedStepper for Large {
+        fn step(&mut self, _: &mut Step) {
+            self.0 += 1;
+        }
+
+        fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
+            self.0 += limit.get() + u64::from(Some(from.tick().get()) == self.2);
+            limit
+        }
+    }
+
+    let (new, mut found) = (|| Large(0, vec![0; BYTES], bad_coast), None);
+    let check = DeterminismCheck::new(hz(60), Ticks::new(1200), new, |world, _| world.clone());
+    let heap = allocation_counter::measure(|| found = check.round_trip(Large::clone).run().err());
+    assert_eq!(found.map(|found| found.tick().get()), bad_coast.map(|tick| tick + 1));
+    assert!(heap.bytes_max < 16 * BYTES as u64, "{} bytes", heap.bytes_max);
+}
