@@ -1,6 +1,7 @@
 //! The cues that a reader gave and a rollback took away, so that it knows them when they come back.
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
 use super::cues::Cue;
 use super::frame::Serial;
@@ -16,6 +17,8 @@ const NEARBY: usize = 256;
 pub(super) struct Undone<E> {
     /// In order of time. One that came back stays as a gap, since closing that would move the rest.
     cues: VecDeque<Cue<E>>,
+    /// Room for the latest of those, while new ones are merged in.
+    aside: Vec<Cue<E>>,
     /// Where the last search began, and where its leading gaps ended.
     gaps: (usize, usize),
     /// Where the next cue is, if they come back in their old order.
@@ -24,7 +27,7 @@ pub(super) struct Undone<E> {
 
 impl<E> Undone<E> {
     pub const fn new() -> Self {
-        Self { cues: VecDeque::new(), gaps: (0, 0), expected: 0 }
+        Self { cues: VecDeque::new(), aside: Vec::new(), gaps: (0, 0), expected: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -38,16 +41,22 @@ impl<E> Undone<E> {
         (self.gaps, self.expected) = ((0, 0), 0);
     }
 
-    /// Keeps at most the latest `most`.
+    /// Takes cues in order of time, and keeps at most the latest `most`. It leaves earlier ones alone.
     pub fn add(&mut self, cues: impl Iterator<Item = Cue<E>>, most: usize) {
-        self.cues.retain(|cue| cue.serial != Serial::NONE);
-        for cue in cues {
+        let mut cues = cues.peekable();
+        let Some(first) = cues.peek() else { return };
+        let start = self.cues.partition_point(|old| old.time < first.time);
+        self.aside.extend(self.cues.drain(start..).filter(|old| old.serial != Serial::NONE));
+        let mut old = self.aside.drain(..).peekable();
+        while let Some(cue) = old
+            .next_if(|old| cues.peek().is_none_or(|new| old.time <= new.time))
+            .or_else(|| cues.next())
+        {
             if self.cues.len() >= most {
                 self.cues.pop_front();
             }
             self.cues.push_back(cue);
         }
-        self.cues.make_contiguous().sort_unstable_by_key(|cue| (cue.time, cue.serial));
         (self.gaps, self.expected) = ((0, 0), 0);
     }
 
