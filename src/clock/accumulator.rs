@@ -86,6 +86,20 @@ impl Accumulator {
         (self.per_tick() - self.held).div_ceil(self.per_nano(scale))
     }
 
+    /// Whether `nanos` are under three quarters of a tick.
+    #[inline]
+    pub fn is_well_under_a_tick(&self, nanos: u32, scale: TimeScale) -> bool {
+        u128::from(nanos) * self.per_nano(scale) < self.per_tick() - self.per_tick() / 4
+    }
+
+    /// Whether adding `nanos` would make exactly one tick, and `period` is nearer to one than to two.
+    #[inline]
+    pub fn makes_the_usual_one_tick(&self, nanos: u32, period: u32, scale: TimeScale) -> bool {
+        let (per_nano, tick) = (self.per_nano(scale), self.per_tick());
+        (self.held + u128::from(nanos) * per_nano).wrapping_sub(tick) < tick
+            && u128::from(period) * per_nano < tick + tick / 2
+    }
+
     pub fn ticks_per_nano(&self, scale: TimeScale) -> f64 {
         to_f64(self.per_nano(scale)) / self.per_tick_f64()
     }

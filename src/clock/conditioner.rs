@@ -21,7 +21,7 @@ pub(super) struct Conditioned {
     /// Before pause and slew.
     pub smoothed: Duration,
     pub nanos: u128,
-    /// With smoothing, and slewed as `nanos` is.
+    /// With smoothing. It is not slewed.
     pub pace: Option<Pace>,
 }
 
@@ -35,7 +35,7 @@ impl Conditioner {
     pub fn condition(&mut self, delta: Duration, settings: &Settings) -> Conditioned {
         // The smoother runs on in a pause, for the cameras that do.
         let (smoothed, pace) = match &mut self.smoother {
-            Some(smoother) => (smoother.smooth(delta), Some(smoother.pace().slewed(settings.slew))),
+            Some(smoother) => (smoother.smooth(delta), Some(smoother.pace())),
             None => (delta, None),
         };
         let mut nanos = if settings.paused {

@@ -303,7 +303,7 @@ impl<S: TimeSource> SimulationClock<S> {
         let delta = self.conditioner.condition(real_delta, &self.settings);
         let (nanos, cut) = self.limits.cut(delta.nanos, scale);
         let nanos = match delta.pace {
-            Some(pace) => self.rhythm.even_out(nanos, pace, &self.accumulator, scale),
+            Some(pace) => self.rhythm.even_out(nanos, pace, &self.accumulator, &self.settings),
             None => nanos,
         };
         let due = match measured.and_then(|measured| measured.slow_start) {

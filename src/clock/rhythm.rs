@@ -6,6 +6,7 @@
 //! repayment carries the accumulator clear of the edge.
 
 use super::accumulator::Accumulator;
+use super::settings::Settings;
 use crate::pacing::{Pace, REPAY_FRAMES};
 use crate::time::TimeScale;
 
@@ -21,27 +22,28 @@ impl Rhythm {
     }
 
     /// The time to add to `accumulator` for a frame of `nanos`.
+    #[inline(always)]
     pub fn even_out(
         &mut self,
         nanos: u128,
         pace: Pace,
         accumulator: &Accumulator,
-        scale: TimeScale,
+        settings: &Settings,
     ) -> u128 {
+        if self.held == 0 && accumulator.is_well_under_a_tick(pace.period as u32, settings.scale) {
+            return nanos;
+        }
         // An empty frame, or one of seconds, is part of no rhythm.
         let Ok(frame @ 1..) = i32::try_from(nanos).map(i64::from) else { return nanos };
+        let (pace, scale) = (pace.slewed(settings.slew), settings.scale);
         // Giving this much would leave the clock level with wall time.
         let level = frame + self.held + pace.lag;
-        let repaying = frame + self.held / REPAY_FRAMES;
-        let given = Beat::of(pace.period, accumulator, scale)
-            .and_then(|beat| {
-                let kept = repaying.min(beat.longest).max(beat.shortest);
-                let allowed_lag = (beat.length / 2).max((level - repaying).abs());
-                ((level - kept).abs() <= allowed_lag).then_some(kept)
-            })
-            .unwrap_or(repaying)
-            .clamp(level - pace.max_lag, level + pace.max_lag)
-            .max(0);
+        let mut given = frame + self.held / REPAY_FRAMES;
+        if !accumulator.makes_the_usual_one_tick(given as u32, pace.period as u32, scale) {
+            given = Beat::of(pace.period, accumulator, scale)
+                .map_or(given, |beat| beat.keep(given, level));
+        }
+        let given = given.min(level + pace.max_lag).max(level - pace.max_lag).max(0);
         self.held += frame - given;
         given.unsigned_abs().into()
     }
@@ -56,6 +58,13 @@ struct Beat {
 }
 
 impl Beat {
+    /// The frame nearest to `wanted` that keeps the beat, unless that strays too far from `level`.
+    fn keep(self, wanted: i64, level: i64) -> i64 {
+        let kept = wanted.min(self.longest).max(self.shortest);
+        let allowed_lag = (self.length / 2).max((level - wanted).abs());
+        if (level - kept).abs() <= allowed_lag { kept } else { wanted }
+    }
+
     /// `None` unless `period` is about a whole number of ticks.
     fn of(period: i64, accumulator: &Accumulator, scale: TimeScale) -> Option<Self> {
         let ticks_per_nano = accumulator.ticks_per_nano(scale);

@@ -1,7 +1,7 @@
 //! Helpers on the wall-time side. None of them can change what a tick does.
 
+mod period;
 mod smoother;
-mod window;
 mod work_budget;
 
 pub use smoother::FrameSmoother;

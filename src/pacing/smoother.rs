@@ -1,6 +1,6 @@
 use core::time::Duration;
 
-use super::window::Window;
+use super::period::Period;
 use crate::time::Slew;
 
 /// The most that the output may lead or trail the input, in nanoseconds like all times here. It is a
@@ -8,10 +8,6 @@ use crate::time::Slew;
 const MAX_LAG: i64 = 9_999_000;
 /// A frame this long is a stall and no noise, so it passes as it is.
 const STALL: Duration = Duration::from_millis(100);
-/// Frames in the steady estimate, about a second's worth.
-const STEADY_FRAMES: i64 = 64;
-/// The recent estimate wanders by less than one part in this many while the rate holds.
-const STEADY_WITHIN: i64 = 100;
 /// Lag is repaid over this many frames, so that the most lag changes a 60 Hz frame by 0.5%.
 pub(crate) const REPAY_FRAMES: i64 = 128;
 
@@ -34,12 +30,7 @@ pub(crate) const REPAY_FRAMES: i64 = 128;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct FrameSmoother {
-    previous: Option<i64>,
-    /// Means of neighbouring frames. A late reading lengthens one frame and shortens the next by
-    /// as much, and the pair cancels that.
-    pairs: Window,
-    steady: i64,
-    steady_frames: i64,
+    period: Period,
     /// Taken in and not yet given out; negative when the output leads.
     lag: i64,
 }
@@ -51,31 +42,23 @@ impl FrameSmoother {
     }
 
     /// The delta to use for a frame that measured `raw`.
+    #[inline(always)]
     pub fn smooth(&mut self, raw: Duration) -> Duration {
-        if raw.is_zero() || raw >= STALL {
+        if raw.as_secs() > 0 || !(1..STALL.subsec_nanos()).contains(&raw.subsec_nanos()) {
             return raw;
         }
         let raw = i64::from(raw.subsec_nanos());
-        self.pairs.push(((raw + self.previous.replace(raw).unwrap_or(raw)) / 2) as i32);
-        let recent = self.pairs.middle_mean().into();
-        let wanted = self.steady_estimate(recent) + self.lag / REPAY_FRAMES;
+        self.period.learn(raw);
+        let wanted = self.period.get() + (self.lag >> REPAY_FRAMES.ilog2());
         let available = self.lag + raw;
-        let given = wanted.clamp(available - MAX_LAG, available + MAX_LAG).max(0);
-        self.lag = available - given;
-        Duration::from_nanos(given.unsigned_abs())
+        self.lag = (available - wanted).clamp(-MAX_LAG, MAX_LAG).min(available);
+        // The mask changes nothing, and spares `Duration` a division.
+        Duration::new(0, (available - self.lag) as u32 & 0x0fff_ffff)
     }
 
-    /// A longer mean of the recent estimates, which starts again when the rate changes.
-    fn steady_estimate(&mut self, recent: i64) -> i64 {
-        let holds = (recent - self.steady).abs() <= recent / STEADY_WITHIN;
-        self.steady_frames = if holds { STEADY_FRAMES.min(self.steady_frames + 1) } else { 1 };
-        // Frames are under 100 ms, and a 32-bit division is quicker.
-        self.steady += i64::from((recent - self.steady) as i32 / self.steady_frames as i32);
-        self.steady
-    }
-
+    #[inline]
     pub(crate) fn pace(&self) -> Pace {
-        Pace { period: self.steady, lag: self.lag, max_lag: MAX_LAG }
+        Pace { period: self.period.get(), lag: self.lag, max_lag: MAX_LAG }
     }
 
     pub(crate) fn forget_lag(&mut self) {
@@ -95,7 +78,11 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
+    #[inline]
     pub fn slewed(self, slew: Slew) -> Self {
+        if slew == Slew::NONE {
+            return self;
+        }
         let each = |nanos: i64| nanos * slew.millionths() as i64 / 1_000_000;
         Self { period: each(self.period), lag: each(self.lag), max_lag: each(self.max_lag) }
     }
