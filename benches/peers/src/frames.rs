@@ -1,7 +1,6 @@
 //! One frame at 144 fps and 64 Hz: feed a delta, run the ticks, read the render time.
 //!
-//! Each contender's state passes through `black_box` every frame, so that it lives in memory as
-//! it would in a game, and no frames are merged.
+//! Only the delta and the result pass through `black_box`.
 
 use std::cell::Cell;
 use std::hint::black_box;
@@ -29,11 +28,11 @@ fn contender<S: 'static, T>(
     let deltas: Vec<_> = frames::jittered(144, 1).take(count).collect();
     let mut both = (state, 0);
     Contender::new(name, count, move || {
+        let (state, ticks) = &mut both;
         for delta in &deltas {
-            let (state, ticks) = black_box(&mut both);
-            black_box(frame(state, ticks, *delta));
+            black_box(frame(state, ticks, black_box(*delta)));
         }
-        both.1
+        *ticks
     })
 }
 
@@ -77,11 +76,12 @@ fn ours_coasting(name: &'static str, count: usize, scale: f64) -> Contender<'sta
     })
 }
 
-/// What bevy_time's own systems do in a frame, without an `App` around them.
+/// The least that gives bevy_time's ticks and fraction. Its own systems also copy a clock into
+/// `Time` for each tick and after them, which a user outside Bevy would not.
 fn bevy(
     name: &'static str,
     count: usize,
-    speed: f64,
+    (hz, speed): (f64, f64),
     measure: impl Fn(&mut Time<Real>, Duration) + 'static,
 ) -> Contender<'static> {
     let mut real = Time::<Real>::default();
@@ -90,7 +90,7 @@ fn bevy(
     virtual_time.set_relative_speed_f64(speed);
     // Its limit on a frame must not drop what the others run.
     virtual_time.set_max_delta(Duration::from_secs(100_000));
-    let clocks = (real, virtual_time, Time::<Fixed>::from_hz(64.0), Time::default());
+    let clocks = (real, virtual_time, Time::<Fixed>::from_hz(hz), Time::default());
     contender(name, count, clocks, move |(real, virtual_time, fixed, current), ticks, delta| {
         measure(real, delta);
         update_virtual_time(current, virtual_time, real);
@@ -98,10 +98,8 @@ fn bevy(
         while fixed.overstep() >= fixed.timestep() {
             fixed.discard_overstep(fixed.timestep());
             fixed.advance_by(fixed.timestep());
-            *current = fixed.as_generic();
             *ticks += 1;
         }
-        *current = virtual_time.as_generic();
         fixed.overstep_fraction_f64()
     })
 }
@@ -152,7 +150,7 @@ fn bare() -> Contender<'static> {
 }
 
 fn fed_bevy(count: usize, speed: f64) -> Contender<'static> {
-    bevy("bevy_time", count, speed, Time::<Real>::update_with_duration)
+    bevy("bevy_time", count, (64.0, speed), Time::<Real>::update_with_duration)
 }
 
 pub fn at_real_time() {
@@ -164,10 +162,12 @@ pub fn at_real_time() {
     race("A frame with slew").run(vec![ours("tickwarp", plain(), 1.02), fed_bevy(FRAMES, 1.02)]);
     race("A frame with smoothing")
         .run(vec![ours("tickwarp", plain().smoothing(true), 1.0), fed_bevy(FRAMES, 1.0)]);
-    // Smoothing has more to do where it keeps a cadence. bevy_time runs as many ticks by its speed.
+    // Smoothing has more to do where it keeps a cadence.
     let in_step = ClockBuilder::new(TickRate::hz(144)).smoothing(true);
-    race("A frame with smoothing, at one tick a frame")
-        .run(vec![ours("tickwarp", in_step, 1.0), fed_bevy(FRAMES, 144.0 / 64.0)]);
+    race("A frame with smoothing, at one tick a frame").run(vec![
+        ours("tickwarp", in_step, 1.0),
+        bevy("bevy_time", FRAMES, (144.0, 1.0), Time::<Real>::update_with_duration),
+    ]);
 
     // These run as many ticks as real time gives them, so their counts differ.
     let reading = |name, builder: ClockBuilder| {
@@ -180,7 +180,7 @@ pub fn at_real_time() {
     Race { tolerance: None, ..race("A frame that reads the real clock") }.run(vec![
         reading("tickwarp with smoothing", plain().smoothing(true)),
         reading("tickwarp", plain()),
-        bevy("bevy_time", FRAMES, 1.0, |real, _| real.update()),
+        bevy("bevy_time", FRAMES, (64.0, 1.0), |real, _| real.update()),
     ]);
 }
 
