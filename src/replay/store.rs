@@ -1,8 +1,7 @@
 //! The one store of past states: keyframes within an allowance, and closer ones for going back.
 
-use alloc::collections::{BTreeMap, BinaryHeap};
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::ops::Bound::{Excluded, Unbounded};
 
 use super::tape::Position;
@@ -31,8 +30,8 @@ impl<K> Stored<K> {
     }
 }
 
-/// A keyframe that may be thinned out, by the gap that it would leave. The gap may have grown since.
-type Candidate = Reverse<(u64, Position)>;
+/// A keyframe that may be thinned out, by the gap that it would leave.
+type Candidate = (u64, Position);
 
 /// The most room that is kept free for rungs, in keyframes. With so many, going back through
 /// 100,000 ticks takes about six steps for each.
@@ -46,7 +45,7 @@ pub(super) struct Store<K> {
     rungs: Vec<Stored<K>>,
     keyframe_bytes: usize,
     rung_bytes: usize,
-    candidates: BinaryHeap<Candidate>,
+    candidates: BTreeSet<Candidate>,
     /// Later keyframes are not candidates yet, and there are so many of them.
     listed_until: Position,
     unlisted: usize,
@@ -63,7 +62,7 @@ impl<K> Store<K> {
             listed_until: first.position(),
             keyframes: BTreeMap::from([(first.position(), first)]),
             rungs: Vec::new(),
-            candidates: BinaryHeap::new(),
+            candidates: BTreeSet::new(),
             unlisted: 0,
             coarseness: 0,
             most_keyframes: usize::MAX,
@@ -105,16 +104,14 @@ impl<K> Store<K> {
             (self.keyframe_bytes, stored.steps) = (self.keyframe_bytes - old.size(), old.steps);
             return *old = stored;
         }
-        if let Some((_, next)) = self.keyframes.range_mut(position..).next() {
-            let ticks = position.tick.until(next.position().tick).get();
-            next.steps = next.steps.saturating_sub(stored.steps).min(ticks);
-        }
-        self.keyframes.insert(position, stored);
-        if position > self.listed_until {
-            self.unlisted += 1;
-        } else {
-            self.list(position);
-        }
+        self.unlisted += usize::from(position > self.listed_until);
+        self.change_around(position, |keyframes| {
+            if let Some((_, next)) = keyframes.range_mut(position..).next() {
+                let ticks = position.tick.until(next.position().tick).get();
+                next.steps = next.steps.saturating_sub(stored.steps).min(ticks);
+            }
+            keyframes.insert(position, stored);
+        });
     }
 
     /// How many more rungs of `size` fit in `allowance`.
@@ -155,10 +152,7 @@ impl<K> Store<K> {
         while let Some(last) = self.keyframes.keys().next_back().filter(|last| **last > position) {
             self.remove(*last);
         }
-        if self.listed_until > position {
-            self.listed_until = position;
-            self.candidates.retain(|candidate| candidate.0.1 <= position);
-        }
+        self.listed_until = self.listed_until.min(position);
         self.retain_rungs(|rung| rung <= position);
     }
 
@@ -171,10 +165,6 @@ impl<K> Store<K> {
         if self.listed_until < start {
             (self.listed_until, self.unlisted) = (start, self.unlisted - 1);
         }
-        // The forgotten ones are passed over when they come up, but some never do.
-        if self.candidates.len() > 2 * self.keyframes.len() {
-            self.candidates.retain(|candidate| candidate.0.1 > start);
-        }
         self.retain_rungs(|rung| rung > start);
         start
     }
@@ -184,51 +174,60 @@ impl<K> Store<K> {
         self.rung_bytes = self.rungs.iter().map(Stored::size).sum();
     }
 
-    /// `None` for one that is gone, or is the first.
-    fn gap_without(&self, position: Position) -> Option<u64> {
-        let own = self.keyframes.get(&position).filter(|_| position > self.first().position())?;
-        Some(
-            self.keyframe_after(position)
-                .map_or(u64::MAX, |next| own.steps.saturating_add(next.steps)),
-        )
+    /// `None` for the first, and for one that is not listed.
+    fn candidate(&self, position: Position) -> Option<Candidate> {
+        let is_listed = position <= self.listed_until && position > self.first().position();
+        let mut onwards = is_listed.then(|| self.keyframes.range(position..))?;
+        let (_, own) = onwards.next().filter(|(found, _)| **found == position)?;
+        Some((
+            onwards.next().map_or(u64::MAX, |(_, next)| own.steps.saturating_add(next.steps)),
+            position,
+        ))
     }
 
-    fn list(&mut self, position: Position) {
-        self.candidates.extend(self.gap_without(position).map(|gap| Reverse((gap, position))));
+    /// Adds or removes the keyframe at `position`, which changes the gaps of its neighbours.
+    fn change_around(
+        &mut self,
+        position: Position,
+        change: impl FnOnce(&mut BTreeMap<Position, Stored<K>>),
+    ) {
+        let before = self.keyframes.range(..position).next_back().map(|(before, _)| *before);
+        let around = [before, Some(position), self.keyframe_after(position).map(Stored::position)];
+        let candidates = |store: &Self| around.map(|position| store.candidate(position?));
+        candidates(self).iter().flatten().for_each(|old| _ = self.candidates.remove(old));
+        change(&mut self.keyframes);
+        self.candidates.extend(candidates(self).into_iter().flatten());
     }
 
     fn list_the_next(&mut self) {
         let next = self.keyframe_after(self.listed_until).expect("one is unlisted").position();
         (self.listed_until, self.unlisted) = (next, self.unlisted - 1);
-        self.list(next);
+        self.candidates.extend(self.candidate(next));
     }
 
     fn thin_one(&mut self) {
         // A few at a time, so that no call has to list them all.
         let newest = (self.keyframes.len() / 4).max(1);
         (0..self.unlisted.saturating_sub(newest).min(4)).for_each(|_| self.list_the_next());
-        loop {
-            let Some(Reverse((listed, position))) = self.candidates.pop() else {
-                self.list_the_next();
-                continue;
-            };
-            match self.gap_without(position) {
-                Some(gap) if gap > listed => self.list(position),
-                Some(gap) => {
-                    self.remove(position);
-                    if let Some((_, next)) = self.keyframes.range_mut(position..).next() {
-                        (next.steps, self.coarseness) = (gap, gap);
-                    }
-                    return;
-                }
-                None => {}
-            }
+        if self.candidates.is_empty() {
+            self.list_the_next();
         }
+        let (gap, position) = *self.candidates.first().expect("there is more than the first");
+        self.remove(position);
+        self.coarseness = if gap < u64::MAX { gap } else { self.coarseness };
     }
 
     fn remove(&mut self, position: Position) {
-        let removed = self.keyframes.remove(&position).expect("it is there");
+        let removed = &self.keyframes[&position];
+        let steps = removed.steps;
         self.keyframe_bytes = self.keyframe_bytes.saturating_sub(removed.size());
         self.unlisted -= usize::from(position > self.listed_until);
+        self.change_around(position, |keyframes| {
+            keyframes.remove(&position);
+            keyframes
+                .range_mut(position..)
+                .take(1)
+                .for_each(|(_, next)| next.steps = next.steps.saturating_add(steps));
+        });
     }
 }
