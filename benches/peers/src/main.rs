@@ -7,10 +7,12 @@ mod entities;
 mod frames;
 mod picture;
 mod race;
+mod saves;
 mod sleepers;
 #[path = "../../../examples/common/table.rs"]
 mod table;
 mod timers;
+mod wide;
 
 const PENDING: [u32; 6] = [10, 100, 1000, 10_000, 100_000, 1_000_000];
 
@@ -26,6 +28,8 @@ fn main() {
         ("entities", || [100_000, 1_000_000].into_iter().for_each(entities::write_and_sample)),
         ("histories", || [10_000, 100_000].into_iter().for_each(picture::histories)),
         ("cues", picture::cues),
+        ("saves", saves::hecs_world),
+        ("wide", wide::all),
     ];
     let picked: Vec<_> = std::env::args().skip(1).collect();
     if let Some(unknown) = picked.iter().find(|name| rows.iter().all(|row| row.0 != *name)) {
