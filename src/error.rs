@@ -147,6 +147,15 @@ pub enum Error {
         tick: Tick,
     },
 
+    /// A past that an engine's adapter cannot play again as it was.
+    #[error("the past cannot be played again as it was, at tick {tick}. {cause}")]
+    Unrepeatable {
+        /// Where that was found.
+        tick: Tick,
+        /// The cause, or the likely ones, as sentences.
+        cause: &'static str,
+    },
+
     /// A run that cannot be recorded, since its state was changed from outside.
     #[error(
         "the state was edited through `world_mut`, at or after tick {tick}, and no replay would \

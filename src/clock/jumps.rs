@@ -94,7 +94,7 @@ impl<S: TimeSource> SimulationClock<S> {
         self.settle_abandoned_frame();
         let (shown, showed_latest) =
             (self.render_time(), self.render_time().has_reached(self.time()));
-        let has_taken_input = self.viewpoint.is_ahead_of(self.tick());
+        let has_taken_input = self.has_an_open_tick();
         self.game.change_rate(change);
         self.settings.pause_at.change_rate(change);
         self.ledger.change_rate(change);
@@ -144,6 +144,19 @@ impl<S: TimeSource> SimulationClock<S> {
     /// For a jump within a frame, so that the next frame is no cut.
     pub(crate) fn count_the_frame(&mut self) {
         self.viewpoint.count_the_frame();
+    }
+
+    /// Lends the next step while time stands, so that `handle` can give the world input at once, as a
+    /// session does in a pause. Stamps carry on into that step, and the picture shows what was done.
+    /// The world must not coast over that tick.
+    pub fn open_tick(&mut self, handle: impl FnOnce(&mut Step)) {
+        self.within_the_tick(handle);
+        self.show_the_open_tick();
+    }
+
+    /// Whether its next step has been [opened](Self::open_tick).
+    pub fn has_an_open_tick(&self) -> bool {
+        self.viewpoint.is_ahead_of(self.tick())
     }
 
     /// Lends the next step early, to hand over input. The clock stays at its tick.

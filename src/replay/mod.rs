@@ -24,7 +24,7 @@ pub(crate) mod tape;
 mod timeline;
 
 pub use keyframe::Keyframe;
-pub use past::SeekProgress;
+pub use past::{Past, Rewindable, SeekProgress};
 pub use player::Replay;
 pub use recorder::Recorder;
 pub use recording::Recording;

@@ -60,4 +60,18 @@ impl<E> Recording<E> {
     pub fn inputs(&self) -> &[Input<E>] {
         &self.inputs
     }
+
+    /// The same recording with other events, as for a game whose input type has changed.
+    ///
+    /// # Errors
+    /// The first that `convert` gives.
+    pub fn try_map<F, X>(
+        self,
+        mut convert: impl FnMut(E) -> Result<F, X>,
+    ) -> Result<Recording<F>, X> {
+        let Self { rate, inputs, checkpoints } = self;
+        let inputs =
+            inputs.into_iter().map(|input| Ok(input.with(()).with(convert(input.into_event())?)));
+        Ok(Recording { rate, inputs: inputs.collect::<Result<_, X>>()?, checkpoints })
+    }
 }

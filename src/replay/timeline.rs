@@ -70,19 +70,19 @@ impl<W, E> Timeline<W, E> {
     /// # Errors
     /// If the budget is too small for one keyframe.
     pub fn new<S: TimeSource>(
-        world: W,
+        mut world: W,
         clock: &SimulationClock<S>,
         budget_bytes: usize,
         keyframe: fn(&W) -> Keyframe<W>,
-    ) -> Result<Self, Error> {
-        let first = keyframe(&world);
-        let most_keyframes = if first.may_hide_a_heap() { 1024 } else { usize::MAX };
-        let mut past = Past::new(first.with_its_size(), clock.game_clock(), budget_bytes);
-        if past.used_bytes() > budget_bytes {
-            return Err(Error::BudgetTooSmall { budget: budget_bytes, needed: past.used_bytes() });
-        }
-        past.set_most_keyframes(most_keyframes);
+    ) -> Result<Self, Error>
+    where
+        W: FixedStepper + InputHandler<E>,
+    {
         let functions = Functions { keyframe, digest: |_, _| 0 };
+        let mut past = Past::new(&mut Lent(&mut world, &functions), clock, budget_bytes)?;
+        if past.keyframe_for(past.head().position()).state.may_hide_a_heap() {
+            past.set_most_keyframes(1024);
+        }
         Ok(Self { world, functions, past, first_visit: None, has_a_new_visit: false })
     }
 
@@ -90,7 +90,7 @@ impl<W, E> Timeline<W, E> {
     /// Fewer make seeks quicker and play slower. Coasted ticks do not count.
     #[must_use]
     pub fn with_keyframe_spacing(mut self, steps: Ticks) -> Self {
-        self.past.set_spacing(steps);
+        self.past.set_keyframe_spacing(steps);
         self
     }
 

@@ -106,8 +106,8 @@ where
         let (Record { first, tape, end }, memory) = (record, self.past.budget());
         let start = first.position().tick;
         let present = present.map(|present| present.stored(start));
-        let mut past = Past::of_parts(tape, first.stored(start), present, end, memory);
-        past.look_after_itself();
+        let mut past =
+            Past::of_parts(tape, first.stored(start), present, end, memory).with_digests();
         past.set_budget(memory);
         past
     }

@@ -137,10 +137,8 @@ pub(super) struct Detour<W> {
 
 pub(super) fn new_past(first: &State<'_>, memory: usize) -> Past<Packed, Box<[u8]>> {
     let tick = first.position().tick;
-    let mut past =
-        Past::of_parts(Tape::new(Packed::heap_bytes), first.stored(tick), None, tick, memory);
-    past.look_after_itself();
-    past
+    Past::of_parts(Tape::new(Packed::heap_bytes), first.stored(tick), None, tick, memory)
+        .with_digests()
 }
 
 impl<W: Save, B, E, S: TimeSource> Session<W, B, E, S> {

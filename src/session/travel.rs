@@ -48,8 +48,7 @@ where
             Some(Trip::Landing(tick)) => self.land(tick),
             Some(Trip::Rewind { speed, shown }) => {
                 let secs = report.smoothed_delta.as_secs_f64() * speed.as_f64();
-                let next = shown.plus(-secs / self.time().rate().tick_secs_f64());
-                let next = self.past.nearest_that_can_be_shown(next);
+                let next = self.past.rewound(shown, secs);
                 let target = self.detour.as_ref().map_or(next, |detour| detour.target);
                 if self.glide_to(target) {
                     self.trip = Some(Trip::Rewind { speed, shown: target });
@@ -59,7 +58,7 @@ where
         if self.watched_until.is_some() {
             self.pause_at_a_watched_end(before);
         }
-        if let Some(crate::Error::ReplayDiverged { tick }) = self.past.take_fault() {
+        if let Some(crate::Error::ReplayDiverged { tick }) = self.past.take_difference() {
             self.set_paused(true);
             let is_from_a_file = self.loaded_until.is_some_and(|end| tick <= end);
             return Err(Error::Diverged { tick, is_from_a_file });

@@ -65,8 +65,14 @@ impl<E: Clone, W: Rewindable<E> + ?Sized> Rerun<'_, E, W> {
 }
 
 impl<E: Clone, K> Past<E, K> {
+    pub(super) fn require_span(&self, &Range { start, end }: &Range<Tick>) -> Result<(), Error> {
+        self.require_held(start)?;
+        self.require_held(end)?;
+        if end < start { Err(Error::SpanReversed { start, end }) } else { Ok(()) }
+    }
+
     /// Plays `span` in `spare`, and leaves that at its start.
-    pub fn to_recording<W>(
+    pub(crate) fn to_recording<W>(
         &self,
         span: Range<Tick>,
         spare: &mut W,
@@ -75,11 +81,7 @@ impl<E: Clone, K> Past<E, K> {
     where
         W: Rewindable<E, Keyframe = K> + ?Sized,
     {
-        self.require_held(span.start)?;
-        self.require_held(span.end)?;
-        if span.end < span.start {
-            return Err(Error::SpanReversed { start: span.start, end: span.end });
-        }
+        self.require_span(&span)?;
         let (present, rate) = (self.place.head, self.now().rate());
         let first = self.store.keyframe_for(self.tape.start_of(span.start));
         let mut rerun = Rerun { tape: &self.tape, head: present, world: spare };

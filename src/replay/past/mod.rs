@@ -3,6 +3,7 @@
 mod clip;
 mod play;
 mod seek;
+mod travel;
 mod upkeep;
 
 use core::time::Duration;
@@ -17,11 +18,13 @@ use super::recording::Recording;
 use super::store::{Store, Stored};
 use super::tape::{Position, Tape};
 use crate::Error;
+use crate::clock::SimulationClock;
 use crate::sim::{FixedStepper, GameClock, InputHandler};
+use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
 /// A world whose state a [`Past`] can keep, and put back.
-pub(crate) trait Rewindable<E>: FixedStepper + InputHandler<E> {
+pub trait Rewindable<E>: FixedStepper + InputHandler<E> {
     /// A copy of the state.
     type Keyframe;
 
@@ -34,20 +37,59 @@ pub(crate) trait Rewindable<E>: FixedStepper + InputHandler<E> {
     /// A hash of the state at `now`.
     fn digest(&mut self, now: SimTime) -> u64;
 
+    /// The bytes that an input holds on the heap, which count in the budget.
+    fn heap_bytes_of(_input: &E) -> usize {
+        0
+    }
+
     /// Any real clock's time, by which costly keyframes and digests are taken less often.
     fn wall_time(&self) -> Duration {
         Duration::ZERO
     }
 }
 
+/// A [`Timeline`](super::Timeline) that borrows its world for each call, for an engine that cannot
+/// give its world away. The Bevy plugin and a session are built on it.
+///
+/// `E` is an input, and `K` a keyframe.
+///
+/// ```
+/// use tickwarp::prelude::*;
+/// use tickwarp::replay::{Past, Rewindable};
+///
+/// struct Counter(u64);
+///
+/// impl FixedStepper for Counter {
+///     fn step(&mut self, _: &mut Step) { self.0 += 1; }
+/// }
+///
+/// impl InputHandler<()> for Counter {
+///     fn handle(&mut self, _: Input<()>, _: &mut Step) {}
+/// }
+///
+/// impl Rewindable<()> for Counter {
+///     type Keyframe = u64;
+///     fn keyframe(&mut self, _: SimTime) -> (u64, usize) { (self.0, 0) }
+///     fn restore(&mut self, count: &u64, _: SimTime) -> bool { self.0 = *count; true }
+///     fn digest(&mut self, _: SimTime) -> u64 { self.0 }
+/// }
+///
+/// let (mut clock, mut world) = (SimulationClock::new(ManualSource::new(), TickRate::HZ_60), Counter(0));
+/// let mut past = Past::new(&mut world, &clock, 1 << 20)?;
+/// clock.run_ticks(Ticks::new(100), &mut past.with(&mut world));
+/// past.seek(&mut world, &mut clock, Tick::new(30).into())?;
+/// assert_eq!(world.0, 30);
+/// # Ok::<(), tickwarp::Error>(())
+/// ```
 #[derive(Debug)]
-pub(crate) struct Past<E, K> {
+pub struct Past<E, K> {
     tape: Tape<E>,
     store: Store<K>,
     place: Place,
     end: Tick,
     budget: usize,
     spacing: Ticks,
+    is_spacing_chosen: bool,
     /// Why it has stopped.
     fault: Option<Error>,
     /// Whether its last step was in the past.
@@ -68,15 +110,34 @@ pub(crate) struct Place {
 }
 
 impl<E, K> Past<E, K> {
-    /// `first` is the state at `clock`, and the bytes that it holds on the heap.
-    pub fn new(first: (K, usize), clock: GameClock, budget: usize) -> Self {
-        let ((state, bytes), end) = (first, clock.now().tick());
-        let first = Stored { state, bytes, clock, inputs: 0, is_open: false, steps: 0 };
-        Self::of_parts(Tape::new(|_| 0), first, None, end, budget)
+    /// A past that starts where `clock` and `world` are.
+    ///
+    /// # Errors
+    /// If one keyframe does not fit in the budget.
+    pub fn new<W, S>(
+        world: &mut W,
+        clock: &SimulationClock<S>,
+        budget_bytes: usize,
+    ) -> Result<Self, Error>
+    where
+        W: Rewindable<E, Keyframe = K> + ?Sized,
+        S: TimeSource,
+    {
+        let ((state, bytes), is_open) = (world.keyframe(clock.time()), clock.has_an_open_tick());
+        let first =
+            Stored { state, bytes, clock: clock.game_clock(), inputs: 0, is_open, steps: 0 };
+        let past =
+            Self::of_parts(Tape::new(W::heap_bytes_of), first, None, clock.tick(), budget_bytes);
+        match past.used_bytes() {
+            needed if needed > budget_bytes => {
+                Err(Error::BudgetTooSmall { budget: budget_bytes, needed })
+            }
+            _ => Ok(past),
+        }
     }
 
     /// For a world that has the `present` state, or else the `first`.
-    pub fn of_parts(
+    pub(crate) fn of_parts(
         tape: Tape<E>,
         first: Stored<K>,
         present: Option<Stored<K>>,
@@ -94,6 +155,7 @@ impl<E, K> Past<E, K> {
             end,
             budget,
             spacing: Ticks::new(900),
+            is_spacing_chosen: false,
             fault: None,
             has_replayed: false,
             has_grown: false,
@@ -102,78 +164,80 @@ impl<E, K> Past<E, K> {
         }
     }
 
-    pub fn tape(&self) -> &Tape<E> {
+    pub(crate) fn tape(&self) -> &Tape<E> {
         &self.tape
     }
 
-    pub fn head(&self) -> Head {
+    pub(crate) fn head(&self) -> Head {
         self.place.head
     }
 
     /// The last keyframe at or before `position`, or else the first.
-    pub fn keyframe_for(&self, position: Position) -> &Stored<K> {
+    pub(crate) fn keyframe_for(&self, position: Position) -> &Stored<K> {
         self.store.keyframe_for(position)
     }
 
     /// For a second world on the same past.
-    pub fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         self.place
     }
 
-    pub fn set_place(&mut self, place: Place) {
+    pub(crate) fn set_place(&mut self, place: Place) {
         self.place = place;
         self.look_for_the_next_keyframe();
     }
 
-    pub fn budget(&self) -> usize {
+    pub(crate) fn budget(&self) -> usize {
         self.budget
     }
 
-    pub fn set_budget(&mut self, budget: usize) {
+    pub(crate) fn set_budget(&mut self, budget: usize) {
         self.budget = budget;
         self.fit();
     }
 
     /// Whether no tick and no input lies ahead.
-    pub fn is_at_the_end(&self) -> bool {
+    pub(crate) fn is_at_the_end(&self) -> bool {
         self.place.head.position() == Position { tick: self.end, inputs: self.tape.log.end() }
     }
 
-    pub fn set_spacing(&mut self, steps: Ticks) {
-        self.spacing = steps;
+    /// Has it take a keyframe after so many steps.
+    pub fn set_keyframe_spacing(&mut self, steps: Ticks) {
+        (self.spacing, self.is_spacing_chosen) = (steps, true);
     }
 
-    pub fn set_most_keyframes(&mut self, count: usize) {
+    pub(crate) fn set_most_keyframes(&mut self, count: usize) {
         self.store.most_keyframes = count;
     }
 
-    pub fn now(&self) -> SimTime {
+    pub(crate) fn now(&self) -> SimTime {
         self.place.head.now
     }
 
+    /// The oldest tick that it holds.
     pub fn start(&self) -> SimTime {
         self.store.first().clock.now()
     }
 
+    /// The latest tick that it holds.
     pub fn end(&self) -> SimTime {
         SimTime::new(self.end, self.now().rate())
     }
 
-    pub fn used_bytes(&self) -> usize {
+    pub(crate) fn used_bytes(&self) -> usize {
         self.store.bytes().saturating_add(self.tape.bytes())
     }
 
+    /// The difference from a digest that has stopped it. No tick is ready meanwhile.
     pub fn fault(&self) -> Option<Error> {
         self.fault
     }
 
-    /// Clears the fault, so that play goes on. No digest is compared any more.
-    pub fn take_fault(&mut self) -> Option<Error> {
-        let fault = self.fault.take()?;
-        self.upkeep.iter_mut().for_each(|upkeep| upkeep.has_differed = true);
-        Some(fault)
-    }
-
+    /// Makes `recording` its future. `digest` gives that of the world as it is now, by the function
+    /// that the world uses from here on.
+    ///
+    /// # Errors
+    /// If the recording has another rate, or starts at another tick or state.
     pub fn open(
         &mut self,
         recording: Recording<E>,
@@ -181,6 +245,9 @@ impl<E, K> Past<E, K> {
     ) -> Result<(), Error> {
         recording.starts_from(self.now(), digest)?;
         self.branch();
+        // They may be by another function.
+        self.tape.digests.clear();
+        self.upkeep.iter_mut().for_each(|upkeep| upkeep.has_differed = false);
         self.end = recording.end().tick();
         self.tape.append(recording);
         self.place.head.look_ahead(&self.tape);
@@ -188,6 +255,7 @@ impl<E, K> Past<E, K> {
         Ok(())
     }
 
+    /// Forgets all that comes after the present.
     pub fn branch(&mut self) {
         let here = self.place.head.position();
         self.tape.forget_after(here);
@@ -197,7 +265,7 @@ impl<E, K> Past<E, K> {
     }
 
     /// Forgets what it can of the past before `tick`, and of that before the present at most.
-    pub fn forget_before(&mut self, tick: Tick) {
+    pub(crate) fn forget_before(&mut self, tick: Tick) {
         self.start_at(self.tape.start_of(tick).min(self.place.head.position()));
     }
 
@@ -237,7 +305,7 @@ impl<E, K> Past<E, K> {
     }
 
     /// Takes a keyframe, unless it does not fit beside the first.
-    pub fn keep<W>(&mut self, world: &mut W, clock: GameClock)
+    pub(crate) fn keep<W>(&mut self, world: &mut W, clock: GameClock)
     where
         W: Rewindable<E, Keyframe = K> + ?Sized,
     {
@@ -254,7 +322,7 @@ impl<E, K> Past<E, K> {
         }
     }
 
-    pub fn is_torn(&self) -> bool {
+    pub(crate) fn is_torn(&self) -> bool {
         self.place.head.torn.is_some()
     }
 

@@ -9,17 +9,26 @@ use crate::source::TimeSource;
 use crate::time::{SimTime, Tick, Ticks};
 
 /// A past with its world, for the length of a call.
-pub(crate) struct Playing<'a, E, K, W: ?Sized> {
+struct Playing<'a, E, K, W: ?Sized> {
     past: &'a mut Past<E, K>,
     world: &'a mut W,
 }
 
 impl<E, K> Past<E, K> {
-    pub fn with<'a, W: ?Sized>(&'a mut self, world: &'a mut W) -> Playing<'a, E, K, W> {
+    /// `world` on this past, to give to the clock in its place. In the past it plays the recorded
+    /// inputs and ignores new ones. At the end it records those.
+    ///
+    /// # Panics
+    /// In a step, if the clock has jumped since the last.
+    pub fn with<'a, W>(&'a mut self, world: &'a mut W) -> impl FixedStepper + InputHandler<E>
+    where
+        E: Clone,
+        W: Rewindable<E, Keyframe = K> + ?Sized,
+    {
         Playing { past: self, world }
     }
 
-    pub fn coast_limit(&self, from: SimTime) -> Ticks {
+    pub(crate) fn coast_limit(&self, from: SimTime) -> Ticks {
         let follows = self.fault.is_none() && from == self.now();
         if follows { self.place.head.ticks_to_next() } else { Ticks::ZERO }
     }
@@ -32,7 +41,7 @@ impl<E, K> Past<E, K> {
     }
 
     /// Takes a new input, which `world` gets after any that the tape has for this tick.
-    pub fn handle<W>(&mut self, world: &mut W, input: Input<E>, step: &mut Step)
+    pub(crate) fn handle<W>(&mut self, world: &mut W, input: Input<E>, step: &mut Step)
     where
         E: Clone,
         W: InputHandler<E> + ?Sized,
@@ -52,20 +61,23 @@ impl<E, K> Past<E, K> {
 }
 
 impl<E: Clone, K> Past<E, K> {
-    /// While time stands at the end of the past: hands `world` what the tape still has for this tick,
-    /// and then whatever `give` hands it. Those are inputs of the next step, so a replay makes the
-    /// very same calls. The picture shows what they did.
+    /// While time stands at the end of the past: hands `world` what is still recorded for this tick,
+    /// and then the inputs that `give` passes on. The picture shows what they did, as after
+    /// [`SimulationClock::open_tick`]. In the past it does nothing.
     pub fn hand_over_early<W, S>(
         &mut self,
         world: &mut W,
         clock: &mut SimulationClock<S>,
-        give: impl FnOnce(&mut Playing<'_, E, K, W>, &mut Step),
+        give: impl FnOnce(&mut dyn InputHandler<E>, &mut Step),
     ) where
         W: Rewindable<E, Keyframe = K> + ?Sized,
         S: TimeSource,
     {
+        if clock.tick() < self.end {
+            return;
+        }
         clock.within_the_tick(|step| {
-            let mut playing = self.with(world);
+            let mut playing = Playing { past: self, world };
             playing.play_inputs(step);
             give(&mut playing, step);
         });
@@ -73,6 +85,13 @@ impl<E: Clone, K> Past<E, K> {
             clock.show_the_open_tick();
         }
         self.start_anew_if_overfull(world, || clock.game_clock());
+    }
+
+    pub(super) fn play_inputs<W>(&mut self, world: &mut W, step: &mut Step)
+    where
+        W: Rewindable<E, Keyframe = K> + ?Sized,
+    {
+        Playing { past: self, world }.play_inputs(step);
     }
 }
 
@@ -100,7 +119,7 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> 
     }
 
     #[inline]
-    pub fn play_inputs(&mut self, step: &mut Step) {
+    fn play_inputs(&mut self, step: &mut Step) {
         let Past { place, tape, .. } = self.past;
         if place.head.has_an_input_due() {
             place.head.play_inputs(tape, self.world, step);

@@ -54,7 +54,7 @@ struct Goal {
 }
 
 impl<E: Clone, K> Past<E, K> {
-    pub fn seek_within<W, S>(
+    pub(crate) fn seek_within<W, S>(
         &mut self,
         world: &mut W,
         clock: &mut SimulationClock<S>,
@@ -79,7 +79,7 @@ impl<E: Clone, K> Past<E, K> {
     }
 
     /// Starts a new era at `game`, which has got to `target` if there is one.
-    pub fn jump<S: TimeSource>(
+    pub(crate) fn jump<S: TimeSource>(
         &self,
         clock: &mut SimulationClock<S>,
         game: GameClock,
@@ -91,7 +91,7 @@ impl<E: Clone, K> Past<E, K> {
     }
 
     /// [`Self::jump`] with no new era, and no sound.
-    pub fn glide<S: TimeSource>(
+    pub(crate) fn glide<S: TimeSource>(
         &self,
         clock: &mut SimulationClock<S>,
         game: GameClock,
@@ -101,8 +101,10 @@ impl<E: Clone, K> Past<E, K> {
         self.show_what_the_tick_has_taken(clock);
     }
 
-    /// For a rewind. Input that the first state has taken cannot be undone, so its tick is shown whole.
-    pub fn nearest_that_can_be_shown(&self, moment: Moment) -> Moment {
+    /// Where a rewind gets to. Input that the first state has taken cannot be undone, so its tick is
+    /// shown whole.
+    pub(crate) fn rewound(&self, from: Moment, secs: f64) -> Moment {
+        let moment = from.plus(-secs / self.now().rate().tick_secs_f64());
         let start = self.start().tick();
         let is_too_early = moment.tick() < start + Ticks::new(self.store.first().is_open.into());
         if is_too_early { start.into() } else { moment }
@@ -117,7 +119,7 @@ impl<E: Clone, K> Past<E, K> {
 
     /// Takes `world` and its clock `game` towards `target`, for as long as it `may_step`. It stops
     /// at a fault.
-    pub fn go_towards<W>(
+    pub(crate) fn go_towards<W>(
         &mut self,
         world: &mut W,
         game: &mut GameClock,
@@ -141,7 +143,7 @@ impl<E: Clone, K> Past<E, K> {
 
         let now = game.now().tick();
         if now == self.end && !goal.is_between && self.fault.is_none() {
-            game.within_the_tick(|step| self.with(world).play_inputs(step));
+            game.within_the_tick(|step| self.play_inputs(world, step));
         }
         Ok(SeekProgress { done: self.seek.from.until(now), left: now.until(goal.tick) })
     }

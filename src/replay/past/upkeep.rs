@@ -4,6 +4,7 @@
 use core::time::Duration;
 
 use super::{Past, Rewindable};
+use crate::Error;
 use crate::replay::head::Arrival;
 use crate::replay::tape::{Digest, Position};
 use crate::sim::GameClock;
@@ -18,7 +19,6 @@ pub(super) struct Upkeep {
     pub keyframes: Pacer,
     digests: Pacer,
     steps_to_a_digest: u64,
-    /// After one difference, more would say nothing new.
     pub has_differed: bool,
 }
 
@@ -30,21 +30,32 @@ pub(super) struct Pacer {
 }
 
 impl Pacer {
-    pub fn is_due(self, now: Duration) -> bool {
+    pub(crate) fn is_due(self, now: Duration) -> bool {
         now.checked_sub(self.done_at).is_none_or(|passed| passed >= self.wait)
     }
 
-    pub fn after(start: Duration, end: Duration) -> Self {
+    pub(crate) fn after(start: Duration, end: Duration) -> Self {
         Self { done_at: end, wait: end.saturating_sub(start).saturating_mul(PATIENCE) }
     }
 }
 
 impl<E, K> Past<E, K> {
-    /// From now on it takes digests, and forgets its oldest part when it must.
-    pub fn look_after_itself(&mut self) {
+    /// Has it do as a session does. It takes a digest about once a second, and compares those whenever
+    /// the past is played again. It spaces digests and keyframes by their cost. When thinning is not
+    /// enough, it forgets its oldest part.
+    #[must_use]
+    pub fn with_digests(mut self) -> Self {
         self.upkeep =
             Some(Upkeep { steps_to_a_digest: self.steps_in_a_second(), ..Upkeep::default() });
         self.space_by_size(self.store.first().bytes);
+        self
+    }
+
+    /// In a past [with digests](Self::with_digests), takes the [fault](Self::fault) away, so that play
+    /// goes on. No digest is compared after that, since more would say nothing new.
+    pub fn take_difference(&mut self) -> Option<Error> {
+        self.upkeep.as_mut()?.has_differed |= self.fault.is_some();
+        self.fault.take()
     }
 
     fn steps_in_a_second(&self) -> u64 {
@@ -53,7 +64,9 @@ impl<E, K> Past<E, K> {
 
     /// On mock time nothing costs anything, so the size counts too.
     pub(super) fn space_by_size(&mut self, bytes: usize) {
-        self.spacing = (bytes as u64 / 1024).clamp(240, 1000).into();
+        if !self.is_spacing_chosen {
+            self.spacing = (bytes as u64 / 1024).clamp(240, 1000).into();
+        }
     }
 
     /// After a step that was played for the first time.
@@ -77,7 +90,7 @@ impl<E, K> Past<E, K> {
     }
 
     /// Where a digest of the present belongs, if it is the end and has none.
-    pub fn undigested_end(&self) -> Option<Position> {
+    pub(crate) fn undigested_end(&self) -> Option<Position> {
         let (head, here) = (self.place.head, self.place.head.position());
         let last = self.tape.digests.back().map_or(self.store.first().position(), |last| last.at);
         (self.is_at_the_end()
@@ -88,7 +101,7 @@ impl<E, K> Past<E, K> {
     }
 
     /// Takes a digest if the world is at the end, as before it leaves that.
-    pub fn take_a_digest<W: Rewindable<E, Keyframe = K> + ?Sized>(&mut self, world: &mut W) {
+    pub(crate) fn take_a_digest<W: Rewindable<E, Keyframe = K> + ?Sized>(&mut self, world: &mut W) {
         let Some(at) = self.undigested_end().filter(|_| self.upkeep.is_some()) else { return };
         let most = (self.budget / 32 / size_of::<Digest>()).clamp(16, MOST_DIGESTS);
         if self.tape.digests.len() >= most {
