@@ -1,18 +1,17 @@
-use std::any::type_name;
 use std::hash::Hash;
-use std::marker::PhantomData;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_state::state::FreelyMutableState;
-use tickwarp::{SimTime, Ticks};
+use bevy_ecs::system::ScheduleSystem;
+use bevy_state::state::{FreelyMutableState, States};
+use tickwarp::{SimTime, TickRate, Ticks};
 
-use crate::buttons::{Buttons, Gatherer};
 use crate::cues::{Raised, Sender};
-use crate::halt::HaltOnTransition;
+use crate::input::{Events, Gatherer};
 use crate::parts::Parts;
-use crate::past::{KeptPast, Past, PastOf};
-use crate::tick_input::{Events, Taken};
+use crate::past::{Load, Saving, Timeline};
+use crate::slower;
+use crate::states::{GameStates, Pauses};
 
 /// What the plugin adds to an `App`. Add the [`TickwarpPlugin`](crate::TickwarpPlugin) before or
 /// after these.
@@ -38,21 +37,64 @@ pub trait TickwarpAppExt: sealed::Sealed {
     /// [`TickInput`](crate::TickInput).
     fn add_tick_input<E: Clone + Send + Sync + 'static>(&mut self) -> &mut Self;
 
-    /// Ends a frame with the tick that sets `NextState<S>`, so that the next tick runs in the new
-    /// state at any speed. Bevy changes states only between frames.
+    /// Adds `E` as tick input, and runs `handler` for each event at the start of its tick. It may take
+    /// a [`FixedStepMut`](crate::FixedStepMut).
     ///
-    /// It is checked after `FixedLast`. `set_if_different` to the present state does not halt.
+    /// In a pause it runs at once, so a player can build while time stands. What it does is drawn and
+    /// heard in the pause, and a timeline records it. In the past, events are dropped.
+    ///
+    /// ```
+    /// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+    /// use bevy_tickwarp::prelude::*;
+    ///
+    /// #[derive(Component, Clone)]
+    /// struct Tower;
+    ///
+    /// let mut app = App::new();
+    /// app.add_plugins((bevy_time::TimePlugin, TickwarpPlugin::default()))
+    ///     .add_input_handler(|In(tower): In<Tower>, mut commands: Commands| _ = commands.spawn(tower))
+    ///     .add_systems(Startup, |mut clock: ResMut<Clock>, mut orders: InputWriter<Tower>| {
+    ///         clock.set_paused(true);
+    ///         assert!(orders.push(Tower).is_ok());
+    ///     });
+    /// app.update();
+    /// assert_eq!(app.world_mut().query::<&Tower>().iter(app.world()).count(), 1);
+    /// ```
+    fn add_input_handler<E: Clone + Send + Sync + 'static, M>(
+        &mut self,
+        handler: impl IntoSystem<In<E>, (), M> + 'static,
+    ) -> &mut Self;
+
+    /// Adds fixed systems that run at a `rate` of their own, after `FixedUpdate`. Their `Time` and
+    /// their [`FixedStep`](crate::FixedStep) have that rate's delta and ticks.
+    ///
+    /// An app that coasts must stop at [`SimTime::next_at_rate`].
+    fn add_systems_at_rate<M>(
+        &mut self,
+        rate: TickRate,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self;
+
+    /// Stops the clock while the app is in `state`, and resumes when it leaves. The last tick is shown
+    /// and heard. What is pressed meanwhile reaches no [`FixedInput`](crate::FixedInput).
+    fn pause_in<S: States>(&mut self, state: S) -> &mut Self;
+
+    /// Makes `S` change at the end of the tick that sets `NextState<S>`, so that the next tick runs in
+    /// the new state at any speed. The frame then goes on. Other states change only between frames.
+    ///
+    /// `save_state` does this too.
     fn halt_on_transition<S: FreelyMutableState>(&mut self) -> &mut Self;
 
     /// Keeps the app's past, so that it can [seek](crate::TickwarpWorldExt) in it. It adds `E` as tick
-    /// input, records each such event, and keeps the bytes of `save` every so often, within the budget.
+    /// input, records all input, and keeps the bytes of `save` every so often, within the budget.
+    /// `add_rewind` is this with no functions to write.
     ///
-    /// `load` must bring the world to exactly the state that `save` saw. The timeline starts in the
+    /// `load` must bring the world to exactly the state that `save` saw. It should spawn anew what
+    /// bevy_transform_interpolation moves, or that finishes a move of the old future. The timeline starts in the
     /// first frame, and again after a `reset`, a `load` or a change of rate.
     ///
     /// # Panics
-    /// When the app starts, if it has other input, which a seek could not repeat: a
-    /// [`FixedInput`](crate::FixedInput), or a second type of tick input. At once, for a second timeline.
+    /// For a second timeline.
     fn add_timeline<E: Clone + Send + Sync + 'static>(
         &mut self,
         budget_bytes: usize,
@@ -60,34 +102,12 @@ pub trait TickwarpAppExt: sealed::Sealed {
         load: fn(&mut World, &[u8]),
     ) -> &mut Self;
 
-    /// Has the timeline keep a save after this many steps, where the default is 900. A seek back runs
-    /// up to that many ticks, so a game that rewinds in every frame wants few.
+    /// Has the timeline keep a save after this many steps, which is the most that a seek back runs.
+    /// The default is 900 for `add_timeline`. For `add_rewind` it is 60, and more if a save is costly.
     ///
     /// # Panics
     /// If the app has no timeline yet.
     fn set_keyframe_spacing(&mut self, steps: Ticks) -> &mut Self;
-}
-
-/// The names of the app's inputs, and of the one that its timeline records.
-#[derive(Resource, Default)]
-struct Inputs {
-    all: Vec<String>,
-    recorded: Option<String>,
-}
-
-fn tick_input_name<E>() -> String {
-    format!("TickInput<{}>", type_name::<E>())
-}
-
-pub(crate) fn check_the_timeline(world: &World) {
-    if let Some(Inputs { all, recorded: Some(recorded) }) = world.get_resource()
-        && let Some(other) = all.iter().find(|name| *name != recorded)
-    {
-        panic!(
-            "the app's timeline records only `{recorded}`, so a seek would lose its `{other}`. \
-             Send that input as the timeline's events, with an `InputWriter`"
-        );
-    }
 }
 
 impl TickwarpAppExt for App {
@@ -108,30 +128,40 @@ impl TickwarpAppExt for App {
     }
 
     fn add_fixed_input<B: Clone + Eq + Hash + Send + Sync + 'static>(&mut self) -> &mut Self {
-        let world = self.world_mut();
-        if !world.contains_resource::<Buttons<B>>() {
-            let gatherer = Gatherer::<B>::new(world);
-            Parts::add(world, gatherer);
-            world
-                .get_resource_or_init::<Inputs>()
-                .all
-                .push(format!("FixedInput<{}>", type_name::<B>()));
-        }
+        Gatherer::<B>::register(self.world_mut());
         self
     }
 
     fn add_tick_input<E: Clone + Send + Sync + 'static>(&mut self) -> &mut Self {
-        let world = self.world_mut();
-        if !world.contains_resource::<Taken<E>>() {
-            let events = Events::<E>::new(world);
-            Parts::add(world, events);
-            world.get_resource_or_init::<Inputs>().all.push(tick_input_name::<E>());
-        }
+        Events::<E>::register(self.world_mut());
+        self
+    }
+
+    fn add_input_handler<E: Clone + Send + Sync + 'static, M>(
+        &mut self,
+        handler: impl IntoSystem<In<E>, (), M> + 'static,
+    ) -> &mut Self {
+        let handler = self.world_mut().register_system(handler);
+        Events::add_handler(self.world_mut(), handler);
+        self
+    }
+
+    fn add_systems_at_rate<M>(
+        &mut self,
+        rate: TickRate,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
+        let schedule = slower::schedule_for(self, rate);
+        self.add_systems(schedule, systems)
+    }
+
+    fn pause_in<S: States>(&mut self, state: S) -> &mut Self {
+        Pauses::add(self.world_mut(), state);
         self
     }
 
     fn halt_on_transition<S: FreelyMutableState>(&mut self) -> &mut Self {
-        Parts::add(self.world_mut(), HaltOnTransition::<S>(PhantomData));
+        GameStates::add::<S>(self.world_mut(), false);
         self
     }
 
@@ -141,19 +171,13 @@ impl TickwarpAppExt for App {
         save: fn(&mut World) -> Vec<u8>,
         load: fn(&mut World, &[u8]),
     ) -> &mut Self {
-        let mut inputs = self.add_tick_input::<E>().world_mut().resource_mut::<Inputs>();
-        assert!(
-            inputs.recorded.replace(tick_input_name::<E>()).is_none(),
-            "an app can have only one timeline"
-        );
-        self.insert_resource(KeptPast(Some(Box::new(PastOf::<E>::new(budget_bytes, save, load)))))
+        let saving = Saving { save, load: Load::Users(load), digest: |_| 0, last_size: 0 };
+        Timeline::add(self.world_mut(), budget_bytes, saving);
+        self.add_tick_input::<E>()
     }
 
     fn set_keyframe_spacing(&mut self, steps: Ticks) -> &mut Self {
-        let mut past = <dyn Past>::take(self.world_mut())
-            .expect("the app has no timeline: call `app.add_timeline` first");
-        past.set_spacing(steps);
-        <dyn Past>::put_back(self.world_mut(), Some(past));
+        Timeline::of(self.world_mut()).set_spacing(steps);
         self
     }
 }

@@ -5,7 +5,7 @@ use bevy_ecs::system::SystemParam;
 use tickwarp::PresentationInstant;
 use tickwarp::present::{CueReader, Cues};
 
-use crate::now::Now;
+use crate::now::{Detour, Now};
 use crate::parts::{Change, Part};
 
 /// Raises a cue in a fixed system: a sound, a spark, a rumble. It comes out as a message in the
@@ -42,10 +42,10 @@ impl<E: Message> CueWriter<'_, E> {
     /// Raises `cue` in this step. Outside a tick, as in an observer of a despawn in `Update`, it
     /// comes out with the next picture.
     pub fn raise(&mut self, cue: E) {
-        if self.now.is_in_a_tick() {
-            self.raised.cues.raise(self.now.time, cue);
-        } else {
-            self.raised.at_once.push(cue);
+        match (self.now.cause(), self.now.detour) {
+            (Some(step), None | Some(Detour::Travel)) => self.raised.cues.raise(step, cue),
+            (None, None) => self.raised.at_once.push(cue),
+            _ => {}
         }
     }
 }
@@ -82,7 +82,10 @@ impl<E> Default for Sender<E> {
 impl<E: Message + Clone + PartialEq> Part for Sender<E> {
     fn follow(&mut self, world: &mut World, change: Change) {
         match change {
-            Change::Jump { .. } | Change::Seek => *world.resource_mut() = Raised::<E>::default(),
+            Change::Jump { .. } => *world.resource_mut() = Raised::<E>::default(),
+            #[cfg(feature = "serde")]
+            Change::Load => *world.resource_mut() = Raised::<E>::default(),
+            Change::Rollback(_) if world.resource::<Now>().detour == Some(Detour::Recording) => {}
             Change::Rollback(to) => world.resource_mut::<Raised<E>>().cues.forget_from(to),
             Change::Rate(_) => {}
         }

@@ -10,7 +10,6 @@ use tickwarp::present::Era;
 use tickwarp::{ClockBuilder, InstantSource, SimTime, SimulationClock, TickRate};
 
 use crate::clock::Clock;
-use crate::now::Now;
 use crate::parts::{Change, Parts};
 use crate::times::Times;
 
@@ -55,6 +54,8 @@ pub(crate) struct Followed {
     pub time: SimTime,
     /// Whether any tick has run, or the clock has been moved.
     pub has_begun: bool,
+    /// Whether it has been moved since a timeline last looked.
+    pub has_moved: bool,
 }
 
 impl Followed {
@@ -66,7 +67,17 @@ impl Followed {
             clock.unwrap_or_else(|error| panic!("`TickwarpPlugin` has a bad setting: {error}"));
         // If `configure` chose another rate, that is a change for Bevy's times to follow.
         let time = SimTime::new(clock.tick(), rate);
-        (Self { configure, max_delta, era: clock.era(), time, has_begun: false }, clock)
+        (
+            Self {
+                configure,
+                max_delta,
+                era: clock.era(),
+                time,
+                has_begun: false,
+                has_moved: true,
+            },
+            clock,
+        )
     }
 
     fn builder(&self, rate: TickRate) -> ClockBuilder {
@@ -75,32 +86,36 @@ impl Followed {
 }
 
 /// Takes the rate and the limit that Bevy's times ask for, and follows any move of the clock.
-/// Returns whether there was one.
+/// Says whether it has moved since a timeline last looked.
 pub(crate) fn follow(world: &mut World) -> bool {
     let max_delta = world.resource::<Time<Virtual>>().max_delta();
     let rate = Times::take_rate(world);
     let (clock, followed) = (world.resource::<Clock>(), world.resource::<Followed>());
     let has_moved = (clock.era(), clock.time()) != (followed.era, followed.time);
     if !has_moved && rate.is_none() && max_delta == followed.max_delta {
-        return false;
+        return followed.has_moved;
     }
 
     let (old_era, old_time) = (followed.era, followed.time);
-    let mut clock = Clock::take(world);
+    let has_own_limits = clock.has_own_limits;
+    let mut clock = world.resource_mut::<Clock>().lend();
     let mut followed = world.resource_mut::<Followed>();
     followed.has_begun |= clock.era() != old_era || has_moved && clock.rate() == old_time.rate();
     let has_begun = followed.has_begun;
     let has_new_limit = std::mem::replace(&mut followed.max_delta, max_delta) != max_delta;
     match rate {
-        Some(rate) if !has_begun && rate != clock.rate() => {
+        Some(rate) if !has_begun && !has_own_limits && rate != clock.rate() => {
             start_at(&mut clock, followed.builder(rate), rate)
         }
         Some(rate) => _ = clock.set_rate(rate),
         None => {}
     }
-    if (has_new_limit || clock.rate() != old_time.rate())
-        && let Err(error) = clock.set_limits(followed.builder(clock.rate()))
-    {
+    let limits = match has_own_limits {
+        true => has_new_limit.then(|| clock.limits().max_delta(max_delta)),
+        false => (has_new_limit || clock.rate() != old_time.rate())
+            .then(|| followed.builder(clock.rate())),
+    };
+    if let Some(Err(error)) = limits.map(|limits| clock.set_limits(limits)) {
         log::error!(
             "`TickwarpPlugin` has a bad setting at {}, and keeps its limits: {error}",
             clock.rate()
@@ -109,13 +124,12 @@ pub(crate) fn follow(world: &mut World) -> bool {
     let (era, time) = (clock.era(), clock.time());
     (followed.era, followed.time) = (era, time);
     let has_moved = (era, time) != (old_era, old_time);
+    followed.has_moved |= has_moved;
     if has_moved {
         Times::renumber(world, &clock);
     }
-    Clock::put_back(world, clock);
-    let mut now = world.resource_mut::<Now>();
-    now.moves.skip_to_the_end();
-    now.time = time;
+    world.resource_mut::<Clock>().give_back(clock);
+    Clock::tell_the_time(world, time);
 
     if has_begun && era != old_era {
         Parts::tell(world, Change::Jump { start: era.start() });
@@ -130,7 +144,7 @@ pub(crate) fn follow(world: &mut World) -> bool {
         world.trigger(changed);
         world.flush();
     }
-    has_moved
+    world.resource::<Followed>().has_moved
 }
 
 /// Ticks that were named before the first one ran were meant at the rate of that tick.

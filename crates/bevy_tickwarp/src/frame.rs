@@ -5,60 +5,82 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Real, Time};
-use tickwarp::{FixedStepper, FrameReport, PresentationInstant, SimTime, Step, Tick, Ticks};
+use tickwarp::{FrameReport, Ticks};
 
-use crate::clock::Clock;
+use crate::clock::{AppClock, Clock};
 use crate::follow::{Followed, follow};
-use crate::now::{Now, Phase};
 use crate::parts::Parts;
-use crate::past::Past;
-use crate::tick;
+use crate::past::{Errands, Live, Timeline, detour};
+use crate::states::{GameStates, Pauses};
 use crate::times::{self, Due, Times};
 
 pub(crate) fn run(world: &mut World) {
-    let mut past = follow_with_the_past(world);
-    Parts::each(world, |part, world| part.gather_input(world));
-    let requested = mem::take(&mut world.resource_mut::<Clock>().requested);
-    let mut clock = Clock::take(world);
-    let Due { wall, added } = Times::take_frame(world, &mut clock);
+    let uses = Parts::used(world);
+    if uses.game_states {
+        GameStates::settle_before_a_frame(world);
+    }
+    if uses.loads_or_seeks() {
+        Errands::run(world);
+    }
+    if uses.timeline {
+        Timeline::follow(world);
+    } else {
+        follow(world);
+    }
+    let is_rewinding = uses.timeline && detour::go_on_rewinding(world);
+    if uses.pauses {
+        Pauses::follow(world);
+    }
+    if uses.input {
+        Parts::each(world, |part, world| part.gather_input(world));
+    }
 
-    let mut app = Live { world, past: past.as_deref_mut(), has_stepped: false };
-    let mut report = clock.advance_by(wall, &mut app);
+    let mut resource = world.resource_mut::<Clock>();
+    let (requested, mut clock) = (mem::take(&mut resource.requested), resource.lend());
+    let due = Times::take_frame(world, &mut clock);
+    let mut app = Live::new(world, uses);
+    let (report, waiting) = match is_rewinding {
+        true => (app.stand_still(&mut clock, due.wall), Ticks::ZERO),
+        false => play(&mut app, &mut clock, due, requested),
+    };
+    app.finish(&mut clock);
+
+    times::write(world, &mut clock);
+    if report.ran() > Ticks::ZERO {
+        let mut followed = world.resource_mut::<Followed>();
+        (followed.time, followed.has_begun) = (clock.time(), true);
+    }
+    let (time, at) = (clock.time(), clock.render_time());
+    let mut resource = world.resource_mut::<Clock>();
+    resource.give_back(clock);
+    (resource.report, resource.requested) = (report, waiting);
+    let has_been_asked = resource.has_been_asked();
+    Parts::draw(world, time, at);
+    if report.halted || has_been_asked {
+        world.resource_mut::<Clock>().do_as_asked();
+        Pauses::follow(world);
+        Errands::run(world);
+    }
+}
+
+/// It also gives the requested ticks that must wait.
+fn play(
+    app: &mut Live<'_>,
+    clock: &mut AppClock,
+    Due { wall, added }: Due,
+    requested: Ticks,
+) -> (FrameReport, Ticks) {
+    let mut report = clock.advance_by(wall, app);
     if added > Duration::ZERO {
-        report = sum(report, clock.run_for(added, &mut app));
+        report = sum(report, clock.run_for(added, app));
         report.real_delta = app.world.resource::<Time<Real>>().delta();
     }
     // A halt ends the frame, so then they wait for the next.
     let waiting = if report.halted { requested } else { Ticks::ZERO };
     if requested > waiting {
-        report = sum(report, clock.run_ticks(requested, &mut app));
+        report = sum(report, clock.run_ticks(requested, app));
     }
-
-    times::write(world, &mut clock);
-    let (time, at) = (clock.time(), clock.render_time());
-    let mut resource = Clock::put_back(world, clock);
-    (resource.report, resource.requested) = (report, waiting);
-    if report.ran() > Ticks::ZERO {
-        let mut followed = world.resource_mut::<Followed>();
-        (followed.time, followed.has_begun) = (time, true);
-    }
-    <dyn Past>::put_back(world, past);
-    draw(world, time, at);
-}
-
-/// Follows the clock, and takes out a timeline that goes on from where the clock is.
-pub(crate) fn follow_with_the_past(world: &mut World) -> Option<Box<dyn Past>> {
-    let has_moved = follow(world);
-    let mut past = <dyn Past>::take(world)?;
-    if has_moved || !past.has_started() {
-        past.start(world);
-    }
-    Some(past)
-}
-
-pub(crate) fn draw(world: &mut World, time: SimTime, at: PresentationInstant) {
-    world.resource_mut::<Now>().set(Phase::Drawing(at), time);
-    Parts::each(world, |part, world| part.draw(world, at));
+    (report, waiting)
 }
 
 fn sum(mut report: FrameReport, extra: FrameReport) -> FrameReport {
@@ -68,35 +90,4 @@ fn sum(mut report: FrameReport, extra: FrameReport) -> FrameReport {
     report.halted |= extra.halted;
     report.arrived |= extra.arrived;
     report
-}
-
-/// The app as a frame runs it: with new input, and through its timeline if it has one.
-struct Live<'a> {
-    world: &'a mut World,
-    past: Option<&'a mut (dyn Past + 'static)>,
-    has_stepped: bool,
-}
-
-impl FixedStepper for Live<'_> {
-    fn step(&mut self, step: &mut Step) {
-        self.has_stepped = true;
-        Parts::each(self.world, |part, world| part.hand_out_input(world, step.now()));
-        match &mut self.past {
-            Some(past) => past.step(self.world, step),
-            None => tick::step(self.world, step),
-        }
-    }
-
-    fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
-        match &mut self.past {
-            // A frame's first tick is the one that its input is for.
-            _ if !self.has_stepped => Ticks::ZERO,
-            Some(past) => past.coast(self.world, from, limit),
-            None => tick::coast(self.world, from, limit),
-        }
-    }
-
-    fn is_ready(&self, tick: Tick) -> bool {
-        self.past.as_ref().is_none_or(|past| past.is_ready(tick))
-    }
 }

@@ -2,13 +2,12 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod app_ext;
-mod buttons;
 mod clock;
 mod coast;
 mod cues;
 mod follow;
 mod frame;
-mod halt;
+mod input;
 mod life;
 mod now;
 mod params;
@@ -18,38 +17,41 @@ mod plugin;
 mod rate;
 #[cfg(feature = "reflect")]
 pub mod reflect;
+#[cfg(feature = "serde")]
+mod save;
+mod slower;
 mod stand_in;
+mod states;
 pub mod testing;
 mod tick;
-mod tick_input;
 mod times;
 mod transform;
 mod world_ext;
 
 pub use app_ext::TickwarpAppExt;
-pub use buttons::FixedInput;
 pub use clock::Clock;
 pub use coast::FixedCoast;
 pub use cues::CueWriter;
 pub use follow::RateChanged;
+pub use input::{FixedInput, InputWriter, TickInput};
 pub use life::Life;
 pub use params::{Coast, FixedStep, FixedStepMut, RenderTime, SimNow, at_rate};
 pub use plugin::TickwarpPlugin;
-pub use tick_input::{InputWriter, TickInput};
+#[cfg(feature = "serde")]
+pub use save::{LoadError, OldSave, SaveAppExt, SaveWorldExt, Saved};
 pub use tickwarp;
 pub use transform::InterpolatedTransform;
 pub use world_ext::TickwarpWorldExt;
 
 /// The plugin's names and those of [`tickwarp::prelude`], to import beside Bevy's prelude.
-///
-/// It never gains a name, since those could clash with a game's own. Import [`SimNow`],
-/// [`InputWriter`], [`TickInput`] and [`TickwarpWorldExt`] by name.
 pub mod prelude {
     pub use tickwarp::prelude::*;
 
     pub use crate::{
-        Clock, Coast, CueWriter, FixedCoast, FixedInput, FixedStep, FixedStepMut,
-        InterpolatedTransform, Life, RateChanged, RenderTime, TickwarpAppExt, TickwarpPlugin,
-        at_rate,
+        Clock, Coast, CueWriter, FixedCoast, FixedInput, FixedStep, FixedStepMut, InputWriter,
+        InterpolatedTransform, Life, RateChanged, RenderTime, SimNow, TickInput, TickwarpAppExt,
+        TickwarpPlugin, TickwarpWorldExt, at_rate,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{SaveAppExt, SaveWorldExt, Saved};
 }

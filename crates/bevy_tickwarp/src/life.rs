@@ -1,4 +1,5 @@
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 #[cfg(feature = "visibility")]
 use bevy_camera::visibility::Visibility;
@@ -11,7 +12,8 @@ use tickwarp::{SimTime, Ticks};
 use crate::parts::{Change, Part};
 
 /// An entity's [`Lifetime`]. The entity is hidden until the picture reaches its birth and from when
-/// it reaches its end. The plugin then despawns it, with its children.
+/// it reaches its end. The plugin then despawns it, with its children. Those that end in one tick
+/// go in the order in which they were spawned.
 ///
 /// So call `end` in place of despawning, and have your fixed systems skip what is not `is_alive`.
 /// Hiding needs the `visibility` feature, which is on by default.
@@ -36,6 +38,7 @@ use crate::parts::{Change, Part};
 /// assert!(app.world().get_entity(shot).is_err());
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[require(Arrival)]
 #[cfg_attr(feature = "visibility", require(HiddenFrom))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[cfg_attr(
@@ -59,6 +62,27 @@ impl DerefMut for Life {
     fn deref_mut(&mut self) -> &mut Lifetime {
         &mut self.0
     }
+}
+
+/// Orders the lives by when they were made. Entity ids would depend on all else that the app spawns.
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[component(clone_behavior = Ignore)]
+struct Arrival(u64);
+
+impl Default for Arrival {
+    fn default() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// A load makes lives in another order, but keeps their numbers.
+fn turn_of(world: &World, entity: Entity) -> impl Ord + use<> {
+    #[cfg(feature = "serde")]
+    let number = world.get::<crate::Saved>(entity).copied();
+    #[cfg(not(feature = "serde"))]
+    let number = ();
+    (number, world.get::<Arrival>(entity).copied())
 }
 
 /// The visibility to go back to, while the plugin has the entity hidden.
@@ -88,7 +112,7 @@ impl Part for Lives {
     fn begin_tick(&mut self, world: &mut World, now: SimTime) {
         let ended = self.all.iter(world).filter(|(_, life)| life.is_removable(now));
         self.ended.extend(ended.map(|(entity, _)| entity));
-        self.ended.sort_unstable();
+        self.ended.sort_by_cached_key(|entity| turn_of(world, *entity));
         for entity in self.ended.drain(..) {
             // It may have gone with its parent.
             _ = world.try_despawn(entity);
@@ -106,7 +130,7 @@ impl Part for Lives {
         match change {
             Change::Jump { start } => edit(&|life| life.make_past(start)),
             Change::Rate(change) => edit(&|life| life.change_rate(change)),
-            Change::Seek | Change::Rollback(_) => {}
+            _ => {}
         }
     }
 

@@ -1,9 +1,14 @@
 //! The time, as the plugin shows it to systems. They only read it, so all parameters combine.
 
-use std::sync::{Arc, OnceLock};
+use std::mem;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use tickwarp::{PresentationInstant, SimTime, Step, Ticks};
+
+/// Where the user has moved the clock since the plugin last looked. It only grows, so a system can
+/// have a reference to the latest time while it also moves the clock.
+pub(crate) type Moves = Arc<boxcar::Vec<SimTime>>;
 
 #[derive(Resource, Debug)]
 pub(crate) struct Now {
@@ -11,56 +16,60 @@ pub(crate) struct Now {
     /// The step's time, a coast's start, or where the plugin left the clock.
     pub time: SimTime,
     pub moves: Moves,
+    /// That of the latest picture.
+    pub at: PresentationInstant,
+    pub detour: Option<Detour>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Phase {
-    Drawing(PresentationInstant),
+    OutsideTicks,
     /// A twin of the [`OpenStep`], for the systems that only read.
     Stepping(Step),
+    /// It has no ticks while the limits are asked.
     Coasting(Ticks),
-    BetweenSteps,
+    /// The change of state that the step of this time has asked for.
+    Transition(SimTime),
+}
+
+/// Why the game is being changed outside a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Detour {
+    /// A seek, a rewind or a load.
+    Travel,
+    /// It comes back to where it was, and must leave no trace.
+    Recording,
 }
 
 /// The step that takes stamps and halts.
 #[derive(Resource, Debug, Default)]
 pub(crate) struct OpenStep(pub Option<Step>);
 
-/// Where the clock has been moved since some point, as a list that only grows. So a system can have
-/// a reference to the latest time while it also moves the clock.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Moves(Arc<OnceLock<(SimTime, Moves)>>);
-
-impl Moves {
-    /// Adds a move, and goes on from the new end of the list.
-    pub fn push(&mut self, time: SimTime) {
-        *self = self.0.get_or_init(|| (time, Self::default())).1.clone();
-    }
-
-    pub fn skip_to_the_end(&mut self) {
-        while let Some((_, rest)) = self.0.get() {
-            *self = rest.clone();
-        }
-    }
-}
-
 impl Now {
     pub fn latest(&self) -> &SimTime {
-        let (mut time, mut moves) = (&self.time, &self.moves);
-        while let Some(next) = moves.0.get() {
-            (time, moves) = (&next.0, &next.1);
-        }
-        time
+        self.moves
+            .count()
+            .checked_sub(1)
+            .and_then(|last| self.moves.get(last))
+            .unwrap_or(&self.time)
     }
 
     pub fn set(&mut self, phase: Phase, time: SimTime) -> Phase {
-        self.moves.skip_to_the_end();
         self.time = time;
-        std::mem::replace(&mut self.phase, phase)
+        mem::replace(&mut self.phase, phase)
     }
 
     pub fn is_in_a_tick(&self) -> bool {
         matches!(self.phase, Phase::Stepping(_) | Phase::Coasting(_))
+    }
+
+    /// The time of the step or the coast that what happens now is part of.
+    pub fn cause(&self) -> Option<SimTime> {
+        match self.phase {
+            Phase::OutsideTicks => None,
+            Phase::Stepping(_) | Phase::Coasting(_) => Some(self.time),
+            Phase::Transition(step) => Some(step),
+        }
     }
 
     #[track_caller]

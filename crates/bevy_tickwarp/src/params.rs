@@ -15,7 +15,7 @@ use crate::now::{Now, OpenStep, Phase, outside_a_step};
 ///
 /// ```
 /// use bevy_ecs::{prelude::*, system::RunSystemOnce};
-/// use bevy_tickwarp::{SimNow, prelude::*};
+/// use bevy_tickwarp::prelude::*;
 ///
 /// fn start_level_two(now: SimNow, mut clock: ResMut<Clock>) -> Tick {
 ///     clock.restore(Tick::new(600));
@@ -150,13 +150,12 @@ impl Deref for RenderTime<'_> {
 
     #[track_caller]
     fn deref(&self) -> &PresentationInstant {
-        let Phase::Drawing(at) = &self.0.phase else {
-            panic!(
-                "`RenderTime` was used in a fixed schedule, where it would make the game depend on \
-                 the frame rate. Take a `FixedStep` there, or move the system to `Update`"
-            )
-        };
-        at
+        assert!(
+            !self.0.is_in_a_tick(),
+            "`RenderTime` was used in a fixed schedule, where it would make the game depend on the \
+             frame rate. Take a `FixedStep` there, or move the system to `Update`"
+        );
+        &self.0.at
     }
 }
 
@@ -189,10 +188,10 @@ impl Coast<'_> {
     }
 }
 
-/// A run condition for a fixed system that should run at a slower `rate`.
+/// A run condition that holds in each step in which a tick of a slower `rate` begins.
 ///
-/// It holds in each step in which a tick of that rate begins. The system's delta is
-/// `rate.tick_secs_f64()`. For a faster rate, call [`Step::at_rate`] in the system. An app that
+/// The system still sees the fixed step's own `Time` and [`FixedStep`]. For one that integrates over
+/// its delta, use [`add_systems_at_rate`](crate::TickwarpAppExt::add_systems_at_rate). An app that
 /// coasts must stop at [`SimTime::next_at_rate`].
 ///
 /// ```

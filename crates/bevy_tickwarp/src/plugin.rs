@@ -15,11 +15,31 @@ use crate::parts::Parts;
 use crate::rate::{rate_of, timestep_of};
 use crate::times::{self, Times};
 use crate::transform::Transforms;
-use crate::{app_ext, frame, stand_in, tick};
+use crate::{frame, stand_in, tick};
 
 /// Runs Bevy's fixed schedules from a tickwarp [`Clock`].
 ///
 /// The rate follows `Time<Fixed>`. Pause, speed and the longest frame follow `Time<Virtual>`.
+///
+/// # What differs from stock Bevy
+///
+/// Messages, `Res<Time>` and every `TimeUpdateStrategy` work as they do without it.
+///
+/// - The rate is the simplest one within 2 ns of the timestep, so `from_hz(60.0)` is exactly 60 Hz.
+///   `Time<Fixed>`'s delta is the timestep, but its elapsed time does not drift with the rounding.
+/// - Above 1×, a frame is not capped at `max_delta`. A speed above 10⁹, or a timestep under a
+///   microsecond, is logged as an error and undone.
+/// - `Time<Virtual>` moves by the time that was delivered, which is known only after the frame's ticks.
+///   Before them it holds Bevy's estimate, cut to 250 ms or the real delta.
+/// - A change of pause or speed in `PreUpdate` counts in the same frame. A change of timestep or
+///   overstep in a fixed system counts from the next.
+/// - A change of timestep rounds the time up to a tick of the new rate, and sends [`RateChanged`].
+/// - Bevy's times never jump, even at a load, since delayed commands hold absolute times. So a tick
+///   must not read `elapsed`. `Time<Fixed>` is at most one timestep behind `Time<Virtual>`, and you
+///   cannot set its elapsed time.
+/// - `accumulate_overstep` moves `Time<Virtual>` on too, and `discard_overstep` does nothing.
+/// - Another plugin may run `FixedMain` itself to roll back, as lightyear 0.31 does. Such a tick takes
+///   its number from `Time<Fixed>`. It sends no cue twice, and sees no tick input and no new press.
 ///
 /// # Panics
 /// When the app starts, if it has no `TimePlugin`. When it is added, if a limit is zero.
@@ -59,6 +79,8 @@ impl fmt::Debug for TickwarpPlugin {
 impl Plugin for TickwarpPlugin {
     fn build(&self, app: &mut App) {
         let world = app.world_mut();
+        #[cfg(feature = "serde")]
+        crate::save::set_up(world);
         let given = world.get_resource::<Time<Fixed>>().map(Time::timestep);
         let given = given.and_then(|timestep| Some((timestep, rate_of(timestep).ok()?)));
         let (timestep, rate) = given.unwrap_or((timestep_of(TickRate::HZ_64), TickRate::HZ_64));
@@ -70,10 +92,10 @@ impl Plugin for TickwarpPlugin {
         Parts::add_first(world, transforms);
         world.resource_mut::<MainScheduleOrder>().startup_labels.insert(0, TakeOver.intern());
 
-        let phase = Phase::Drawing(clock.render_time());
+        let (phase, time, at) = (Phase::OutsideTicks, clock.time(), clock.render_time());
         app.insert_resource(followed)
             .insert_resource(Times::new(&clock, timestep))
-            .insert_resource(Now { phase, time: clock.time(), moves: moves.clone() })
+            .insert_resource(Now { phase, time, moves: moves.clone(), at, detour: None })
             .insert_resource(Clock::new(clock, moves))
             .init_resource::<OpenStep>()
             .add_message::<RateChanged>()
@@ -96,13 +118,12 @@ fn take_over(world: &mut World) {
         world.contains_resource::<Time<Real>>(),
         "`TickwarpPlugin` needs Bevy's `TimePlugin`: add it, or `MinimalPlugins` or `DefaultPlugins`"
     );
-    app_ext::check_the_timeline(world);
     take_settings(world);
 }
 
 fn take_settings(world: &mut World) {
     follow(world);
-    let mut clock = Clock::take(world);
+    let mut clock = world.resource_mut::<Clock>().lend();
     Times::take_settings(world, &mut clock);
-    Clock::put_back(world, clock);
+    world.resource_mut::<Clock>().give_back(clock);
 }

@@ -34,7 +34,7 @@ pub(crate) fn replace<A, B>(
 struct Swap(Option<[TypeId; 2]>);
 
 impl Edit for Swap {
-    fn edit(&mut self, graph: &mut ScheduleGraph, _: FlattenedDependencies<'_>) {
+    fn edit(&mut self, _: &mut World, graph: &mut ScheduleGraph, _: FlattenedDependencies<'_>) {
         let Some(types) = self.0.take() else { return };
         let [bevys, ours] = types.map(|wanted| {
             let found = graph.systems.iter().find(|(_, system, _)| system.system_type() == wanted);
@@ -49,7 +49,12 @@ impl Edit for Swap {
 
 /// The one method of a `ScheduleBuildPass` that the plugin has a use for.
 pub(crate) trait Edit: std::fmt::Debug + Send + Sync + 'static {
-    fn edit(&mut self, graph: &mut ScheduleGraph, order: FlattenedDependencies<'_>);
+    fn edit(
+        &mut self,
+        world: &mut World,
+        graph: &mut ScheduleGraph,
+        order: FlattenedDependencies<'_>,
+    );
 }
 
 #[derive(Debug)]
@@ -71,11 +76,11 @@ impl<E: Edit> ScheduleBuildPass for Pass<E> {
 
     fn build(
         &mut self,
-        _: &mut World,
+        world: &mut World,
         graph: &mut ScheduleGraph,
         order: FlattenedDependencies<'_>,
     ) -> Result<(), ScheduleBuildError> {
-        self.0.edit(graph, order);
+        self.0.edit(world, graph, order);
         Ok(())
     }
 }

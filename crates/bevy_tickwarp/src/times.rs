@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Real, Time, TimeUpdateStrategy, Virtual, update_virtual_time};
-use tickwarp::{Error, InstantSource, SimTime, SimulationClock, Tick, TickRate, Ticks, TimeScale};
+use tickwarp::{Error, SimTime, Tick, TickRate, Ticks, TimeScale};
 
+use crate::clock::AppClock as Clock;
 use crate::rate::{nanos_covering, rate_of, timestep_of};
-
-type Clock = SimulationClock<InstantSource>;
 
 /// Bevy's own figure stands if it is this near, so that a plain frame is the same to the nanosecond.
 const ROUNDING: Duration = Duration::from_nanos(10);
@@ -21,6 +20,8 @@ const MOST_ESTIMATED: Duration = Duration::from_millis(250);
 pub(crate) struct Times {
     paused: bool,
     speed: f64,
+    /// A speed and a scale that are known to be the same.
+    agreed: (f64, TimeScale),
     timestep: Duration,
     overstep: Duration,
     /// What `Time<Virtual>` had reached, and what Bevy then made of it at the start of a frame.
@@ -63,6 +64,7 @@ impl Times {
         Self {
             paused: false,
             speed: 1.0,
+            agreed: (1.0, TimeScale::REAL_TIME),
             timestep,
             overstep: Duration::ZERO,
             elapsed: Duration::ZERO,
@@ -212,7 +214,9 @@ pub(crate) fn write(world: &mut World, clock: &mut Clock) {
     if clock.is_paused() != times.paused {
         time.toggle();
     }
-    if scale_of(times.speed) != Ok(clock.time_scale()) {
+    if times.agreed != (times.speed, clock.time_scale())
+        && scale_of(times.speed) != Ok(clock.time_scale())
+    {
         time.set_relative_speed_f64(clock.time_scale().as_f64());
     }
 
@@ -223,6 +227,7 @@ pub(crate) fn write(world: &mut World, clock: &mut Clock) {
         set_delta(&mut time, &real, delivered.max(least));
     }
     (times.paused, times.speed) = (time.is_paused(), time.relative_speed_f64());
+    times.agreed = (times.speed, clock.time_scale());
     let reached = duration(times.fixed_origin + whole).max(times.fixed.1).min(time.elapsed());
     (times.elapsed, times.fixed) = (time.elapsed(), (clock.time(), reached));
     let written = std::mem::replace(&mut times.overstep, duration(overstep));
@@ -254,6 +259,18 @@ pub(crate) fn enter_fixed_time(world: &mut World, now: SimTime, ticks: Ticks) {
     *fixed = reaching(&fixed, *fixed.context(), elapsed, delta);
     let generic = fixed.as_generic();
     *world.resource_mut::<Time>() = generic;
+}
+
+/// Shows `run` a `Time` whose delta is a tick of `rate`, and moves none of Bevy's times.
+pub(crate) fn with_the_delta_of(world: &mut World, rate: TickRate, run: impl FnOnce(&mut World)) {
+    let (generic, fixed) = (*world.resource::<Time>(), *world.resource::<Time<Fixed>>());
+    let delta = timestep_of(rate);
+    let shown = reaching(&fixed, *fixed.context(), fixed.elapsed().max(delta), delta);
+    *world.resource_mut::<Time>() = shown.as_generic();
+    *world.resource_mut::<Time<Fixed>>() = shown;
+    run(world);
+    *world.resource_mut::<Time>() = generic;
+    *world.resource_mut::<Time<Fixed>>() = fixed;
 }
 
 /// The time that a step leaves, when another plugin has set `Time<Fixed>` to its end.

@@ -1,3 +1,4 @@
+use bevy_ecs::change_detection::Tick as ChangeTick;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
@@ -13,7 +14,8 @@ use crate::parts::{Change, Part};
 ///
 /// Fixed systems write this in place of `Transform`. They may read `Transform`, as a
 /// `TransformHelper` does: in a tick it holds the true pose at the tick's start. `GlobalTransform` is
-/// only ever the drawn one. To move a plain `Transform`, use bevy_transform_interpolation.
+/// only ever the drawn one. A write to `Transform` is undone, and logged once as an error. To move a
+/// plain `Transform`, use bevy_transform_interpolation.
 ///
 /// With `serde` it is saved as its latest `Transform`.
 ///
@@ -95,22 +97,61 @@ fn place_at_once(mut world: DeferredWorld, HookContext { entity, .. }: HookConte
     }
 }
 
-pub(crate) struct Transforms(QueryState<(&'static InterpolatedTransform, &'static mut Transform)>);
+pub(crate) struct Transforms {
+    all: QueryState<(Entity, &'static InterpolatedTransform, &'static mut Transform)>,
+    /// When it last wrote them, until it has complained of another writer.
+    written: Option<ChangeTick>,
+    are_true: bool,
+}
 
 impl Transforms {
     pub fn new(world: &mut World) -> Self {
-        Self(world.query())
+        Self { all: world.query(), written: Some(world.change_tick()), are_true: false }
     }
 
     fn place(&mut self, world: &mut World, pose: impl Fn(&InterpolatedTransform) -> Transform) {
-        for (place, mut transform) in self.0.iter_mut(world) {
+        let (now, mut overwritten) = (world.change_tick(), None);
+        let is_new =
+            |tick: ChangeTick| self.written.is_some_and(|written| tick.is_newer_than(written, now));
+        for (entity, place, mut transform) in self.all.iter_mut(world) {
+            let pose = pose(place);
             // What rests is not marked as changed, so that Bevy need not propagate it.
-            transform.set_if_neq(pose(place));
+            if *transform != pose {
+                if is_new(transform.last_changed())
+                    && !is_new(transform.added())
+                    && *transform != place.latest()
+                {
+                    overwritten = Some(entity);
+                }
+                *transform = pose;
+            }
         }
+        let is_older = |entity: &Entity| {
+            world
+                .entity(*entity)
+                .get_ref::<InterpolatedTransform>()
+                .is_some_and(|place| !is_new(place.added()))
+        };
+        if let Some(entity) = overwritten.filter(is_older) {
+            log::error!(
+                "the `Transform` of {entity} was written, and that is lost, since the plugin sets it \
+                 from the entity's `InterpolatedTransform`. Call `set` or `teleport` on that instead"
+            );
+            self.written = None;
+        }
+        self.written = self.written.map(|_| world.increment_change_tick());
+        self.are_true = false;
     }
 }
 
 impl Part for Transforms {
+    fn begin_handling(&mut self, world: &mut World) {
+        if !self.are_true {
+            self.place(world, InterpolatedTransform::latest);
+            self.are_true = true;
+        }
+    }
+
     fn begin_tick(&mut self, world: &mut World, _: SimTime) {
         self.place(world, InterpolatedTransform::latest);
     }
@@ -127,6 +168,7 @@ impl Part for Transforms {
             let latest = place.latest();
             place.bypass_change_detection().teleport(latest);
         }
+        self.are_true = false;
     }
 
     fn draw(&mut self, world: &mut World, at: PresentationInstant) {

@@ -1,24 +1,28 @@
-use std::any::{Any, type_name};
+use std::any::Any;
+use std::hash::Hash;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time};
+use tickwarp::input::Control;
 use tickwarp::replay::Recording;
 use tickwarp::sync::Moment;
-use tickwarp::{Error, InstantSource, SimulationClock, Tick};
+use tickwarp::{Error, Tick, TimeScale};
 
 use crate::clock::Clock;
-use crate::follow::Followed;
-use crate::frame::{draw, follow_with_the_past};
-use crate::now::{Now, Phase};
-use crate::past::{KeptPast, Past, PastOf};
-use crate::times::Times;
+use crate::input::{Button, Event, Events, Gatherer, Recorded};
+use crate::now::{Detour, Now};
+use crate::past::{Digest, Errands, Timeline, detour};
+use crate::states::GameStates;
 
-/// Time travel, in an app that has [a timeline](crate::TickwarpAppExt::add_timeline).
+/// Time travel, in an app that has called `add_rewind` or
+/// [`add_timeline`](crate::TickwarpAppExt::add_timeline).
+///
+/// In a change of state, such as an `OnEnter`, a seek, a rewind and a branch take effect later in the frame.
 ///
 /// ```
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
-/// use bevy_tickwarp::{TickwarpWorldExt, prelude::*};
+/// use bevy_tickwarp::prelude::*;
 ///
 /// #[derive(Resource, Default)]
 /// struct Metres(u64);
@@ -41,41 +45,49 @@ use crate::times::Times;
 /// ```
 ///
 /// # Panics
-/// The methods that change anything panic in a fixed system, in an app with no timeline, and if `E`
-/// is not the timeline's.
+/// The methods that change anything panic in a fixed system, and in an app with no timeline.
 pub trait TickwarpWorldExt: sealed::Sealed {
     /// Takes the app to `target`, forwards or back, and draws it there. No cue is sent on the way.
     ///
     /// It then plays on as recorded, and ignores new input until its end or
-    /// [`branch_timeline`](Self::branch_timeline). Pause and speed stay.
+    /// [`branch_timeline`](Self::branch_timeline). Pause and speed stay. It drops the delayed commands
+    /// of the ticks that it undoes, and those that it issues on the way.
     ///
     /// # Errors
-    /// As [`Timeline::seek`](tickwarp::replay::Timeline::seek), or if the budget is too small.
+    /// If the timeline does not hold `target`, or its budget is too small. If the past, played again,
+    /// is not what it was. The app has then arrived, and is paused.
     fn seek(&mut self, target: Tick) -> Result<(), Error>;
 
-    /// [`seek`](Self::seek) to a point between two ticks, so that a slow rewind moves in every frame.
-    /// The picture shows exactly `target`. As in ordinary play, the app is then at the next tick.
+    /// [`seek`](Self::seek) to a point between two ticks, as for a slider. The picture shows exactly
+    /// `target`. As in ordinary play, the app is then at the next tick.
     ///
     /// # Errors
     /// As `seek`.
     fn seek_to_moment(&mut self, target: Moment) -> Result<(), Error>;
 
-    /// Forgets all that comes after the present, so that play goes on differently.
+    /// Runs time backwards at `speed` from now on, smoothly and in silence, also in a pause. Call it
+    /// again to change the speed. It stands at the oldest tick.
+    ///
+    /// [`branch_timeline`](Self::branch_timeline) ends it, and so do a seek and a load.
+    fn rewind(&mut self, speed: TimeScale);
+
+    /// Ends a rewind, and forgets all that comes after the present, so that the player plays on from here.
     fn branch_timeline(&mut self);
 
-    /// The ticks that have been played. A seek can go to either end. It is `None` before the first
-    /// frame, or without a timeline.
+    /// The ticks that are held. A seek can go to either end. It is `None` before the first frame, or
+    /// without a timeline.
     fn timeline_span(&self) -> Option<Range<Tick>>;
 
-    /// Why the timeline has stopped the app, or could not start.
+    /// Why the timeline has stopped or paused the app, or could not start. A branch clears it.
     fn timeline_fault(&self) -> Option<Error>;
 
     /// The ticks of `span` as a recording, with a `digest` of the state about every second.
     ///
-    /// It plays the span in this world, and then seeks back to the present.
+    /// It plays the span in this world, and then puts the world back as it was.
     ///
     /// # Errors
-    /// If the timeline does not hold the span.
+    /// If the timeline does not hold the span, or the span has input that is no `E`. If the state was
+    /// changed outside the ticks. If it is called in a change of state, in an app with game states.
     fn make_recording<E: Clone + Send + Sync + 'static>(
         &mut self,
         span: Range<Tick>,
@@ -87,9 +99,37 @@ pub trait TickwarpWorldExt: sealed::Sealed {
     ///
     /// # Errors
     /// If the recording has another tick rate, or starts at another tick or state than the present.
+    /// If the app takes no `E`.
     fn open_recording<E: Clone + Send + Sync + 'static>(
         &mut self,
         recording: Recording<E>,
+        digest: fn(&mut World) -> u64,
+    ) -> Result<(), Error>;
+
+    /// [`make_recording`](Self::make_recording) for an app with a [`FixedInput<B>`](crate::FixedInput)
+    /// beside its events.
+    ///
+    /// # Errors
+    /// As `make_recording`.
+    fn make_recording_with_buttons<
+        B: Clone + Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    >(
+        &mut self,
+        span: Range<Tick>,
+        digest: fn(&mut World) -> u64,
+    ) -> Result<Recording<Control<B, E>>, Error>;
+
+    /// [`open_recording`](Self::open_recording) for such a recording.
+    ///
+    /// # Errors
+    /// As `open_recording`.
+    fn open_recording_with_buttons<
+        B: Clone + Eq + Hash + Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    >(
+        &mut self,
+        recording: Recording<Control<B, E>>,
         digest: fn(&mut World) -> u64,
     ) -> Result<(), Error>;
 }
@@ -100,75 +140,173 @@ impl TickwarpWorldExt for World {
     }
 
     fn seek_to_moment(&mut self, target: Moment) -> Result<(), Error> {
-        travel(self, |past, world, clock| past.seek(world, clock, target))
+        Errands::now_or_later(self, move |world| {
+            detour::handle_what_waits(world);
+            detour::through_the_past(world, Detour::Travel, |past, game, clock| {
+                let (era, outcome) = (clock.era(), past.seek(game, clock, target));
+                if clock.era() != era {
+                    Timeline::of(game.world).rewind = None;
+                    if target == target.tick().into() {
+                        // This is so for the clock's own picture anyway. It tells those who go by the overstep.
+                        clock.show_latest();
+                    }
+                }
+                outcome
+            })
+        })
+    }
+
+    fn rewind(&mut self, speed: TimeScale) {
+        _ = Errands::now_or_later(self, move |world| {
+            if Timeline::of(world).rewind.is_none() {
+                detour::handle_what_waits(world);
+            }
+            Timeline::of(world).rewind = Some(speed);
+            Ok::<_, Error>(())
+        });
     }
 
     fn branch_timeline(&mut self) {
-        travel(self, |past, _, _| past.branch());
+        // The timeline has noted and logged any error.
+        _ = Errands::now_or_later(self, |world| {
+            let mut outcome = Ok(());
+            Timeline::follow(world);
+            if Timeline::of(world).rewind.take().is_some() {
+                outcome = detour::through_the_past(world, Detour::Travel, |past, game, clock| {
+                    past.end_rewind(game, clock)
+                });
+            }
+            let mut timeline = Timeline::of(world);
+            if let Some((mut past, saving)) = timeline.lend() {
+                past.branch();
+                (timeline.fault, timeline.has_a_recording) = (outcome.err(), false);
+                timeline.give_back(past, saving);
+            }
+            outcome
+        });
     }
 
     fn timeline_span(&self) -> Option<Range<Tick>> {
-        self.get_resource::<KeptPast>()?.0.as_ref()?.span()
+        Timeline::span(self)
     }
 
     fn timeline_fault(&self) -> Option<Error> {
-        self.get_resource::<KeptPast>()?.0.as_ref()?.fault()
+        self.get_resource::<Timeline>()?.fault
     }
 
     fn make_recording<E: Clone + Send + Sync + 'static>(
         &mut self,
         span: Range<Tick>,
-        digest: fn(&mut World) -> u64,
+        digest: Digest,
     ) -> Result<Recording<E>, Error> {
-        travel(self, |past, world, clock| of::<E>(past).record(world, clock, span, digest))
+        record(self, span, digest, |input| Some(input.downcast_ref::<Event<E>>()?.0.clone()))
     }
 
     fn open_recording<E: Clone + Send + Sync + 'static>(
         &mut self,
         recording: Recording<E>,
-        digest: fn(&mut World) -> u64,
+        digest: Digest,
     ) -> Result<(), Error> {
-        travel(self, |past, world, _| of::<E>(past).open(world, recording, digest))
+        open(self, recording, digest, event_for)
+    }
+
+    fn make_recording_with_buttons<
+        B: Clone + Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    >(
+        &mut self,
+        span: Range<Tick>,
+        digest: Digest,
+    ) -> Result<Recording<Control<B, E>>, Error> {
+        record(self, span, digest, |input| match input.downcast_ref::<Button<B>>() {
+            Some(Button(control)) => of_a_button(control.clone()),
+            None => Some(Control::Event(input.downcast_ref::<Event<E>>()?.0.clone())),
+        })
+    }
+
+    fn open_recording_with_buttons<
+        B: Clone + Eq + Hash + Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    >(
+        &mut self,
+        recording: Recording<Control<B, E>>,
+        digest: Digest,
+    ) -> Result<(), Error> {
+        open(self, recording, digest, |world, control| match control {
+            Control::Event(event) => event_for(world, event),
+            control if Gatherer::<B>::is_registered(world) => {
+                Some(Arc::new(Button(of_a_button(control)?)))
+            }
+            _ => None,
+        })
     }
 }
 
-fn of<E: 'static>(past: &mut dyn Past) -> &mut PastOf<E> {
-    let typed = (past as &mut dyn Any).downcast_mut();
-    typed.unwrap_or_else(|| panic!("the app's timeline does not record `{}`", type_name::<E>()))
+const OTHER_INPUT: &str = "The app and the recording have other types of input. A recording has one type of \
+     event. With a `FixedInput`, use `make_recording_with_buttons` and `open_recording_with_buttons`.";
+const IN_A_TRANSITION: &str =
+    "A recording cannot be made or opened in a change of state. Do it in `Update`.";
+
+fn of_a_button<B, E, F>(control: Control<B, E>) -> Option<Control<B, F>> {
+    match control {
+        Control::Press(button) => Some(Control::Press(button)),
+        Control::Hold(button) => Some(Control::Hold(button)),
+        Control::Release(button) => Some(Control::Release(button)),
+        _ => None,
+    }
 }
 
-/// Runs `call` outside a frame, and follows any seek that it makes.
-fn travel<R>(
+fn event_for<E: Clone + Send + Sync + 'static>(world: &World, event: E) -> Option<Recorded> {
+    Events::<E>::is_registered(world).then(|| Arc::new(Event(event)) as Recorded)
+}
+
+fn refusal(world: &World, cause: &'static str) -> Error {
+    Error::Unrepeatable { tick: world.resource::<Now>().time.tick(), cause }
+}
+
+fn record<E>(
     world: &mut World,
-    call: impl FnOnce(&mut dyn Past, &mut World, &mut SimulationClock<InstantSource>) -> R,
-) -> R {
-    let mut past = follow_with_the_past(world)
-        .expect("the app has no timeline, or is in a seek: call `app.add_timeline`");
-    let mut clock = Clock::take(world);
-    let (era, time, fixed) =
-        (clock.era(), *world.resource::<Time>(), *world.resource::<Time<Fixed>>());
-    world.resource_mut::<Times>().is_held = true;
-
-    let result = call(&mut *past, world, &mut clock);
-
-    world.resource_mut::<Times>().is_held = false;
-    (*world.resource_mut::<Time>()) = time;
-    (*world.resource_mut::<Time<Fixed>>()) = fixed;
-    <dyn Past>::put_back(world, Some(past));
-    let has_jumped = clock.era() != era;
-    if has_jumped {
-        Times::renumber(world, &clock);
-        let mut followed = world.resource_mut::<Followed>();
-        (followed.era, followed.time, followed.has_begun) = (clock.era(), clock.time(), true);
+    span: Range<Tick>,
+    digest: Digest,
+    convert: fn(&dyn Any) -> Option<E>,
+) -> Result<Recording<E>, Error> {
+    let has_game_states =
+        world.get_resource::<GameStates>().is_some_and(|states| !states.is_empty());
+    if world.resource::<Clock>().is_lent() || has_game_states && Errands::must_wait(world) {
+        return Err(refusal(world, IN_A_TRANSITION));
     }
-    let (time, at) = (clock.time(), clock.render_time());
-    Clock::put_back(world, clock);
-    if has_jumped {
-        draw(world, time, at);
-    } else {
-        world.resource_mut::<Now>().set(Phase::Drawing(at), time);
+    let recording = detour::through_the_past(world, Detour::Recording, |past, game, _| {
+        let own = std::mem::replace(&mut game.saving.digest, digest);
+        let recording = past.record(game, span);
+        game.saving.digest = own;
+        recording
+    })?;
+    recording.try_map(|input| convert(&*input).ok_or(refusal(world, OTHER_INPUT)))
+}
+
+fn open<E>(
+    world: &mut World,
+    recording: Recording<E>,
+    digest: Digest,
+    convert: fn(&World, E) -> Option<Recorded>,
+) -> Result<(), Error> {
+    if world.resource::<Clock>().is_lent() {
+        return Err(refusal(world, IN_A_TRANSITION));
     }
-    result
+    let recording =
+        recording.try_map(|input| convert(world, input).ok_or(refusal(world, OTHER_INPUT)))?;
+    Timeline::follow(world);
+    let present = digest(world);
+    let mut timeline = Timeline::of(world);
+    let (mut past, mut saving) =
+        timeline.lend().ok_or_else(|| timeline.fault.expect("it has no past"))?;
+    let outcome = past.open(recording, || present);
+    if outcome.is_ok() {
+        (saving.digest, timeline.has_a_recording, timeline.fault, timeline.rewind) =
+            (digest, true, None, None);
+    }
+    timeline.give_back(past, saving);
+    outcome
 }
 
 mod sealed {

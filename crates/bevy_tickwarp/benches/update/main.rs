@@ -1,5 +1,5 @@
 //! The cost of `App::update` with the plugin, beside the same app without it. Then that of a
-//! timeline, in the example's game.
+//! rewind, and of saves.
 
 #[path = "../../examples/shooter/app.rs"]
 mod app;
@@ -7,8 +7,8 @@ mod app;
 mod game;
 mod race;
 #[path = "../../examples/shooter/save.rs"]
-#[expect(dead_code, reason = "it takes no digest")]
 mod save;
+mod saves;
 #[path = "../../../../examples/common/table.rs"]
 mod table;
 
@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_input::prelude::*;
 use bevy_tickwarp::prelude::*;
-use bevy_tickwarp::{InputWriter, SimNow, TickwarpWorldExt};
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 
@@ -44,13 +44,14 @@ fn drift(time: Res<Time>, mut places: Query<&mut Transform>) {
     places.iter_mut().for_each(|mut place| place.translation.x += time.delta_secs());
 }
 
-/// The game with a player who fires all the time and turns twice a second, at `ticks` a frame.
+/// The game with a player who has built three turrets and fires all the time, at `ticks` a frame.
 fn shooter(mut app: App, ticks: u32) -> App {
-    let script = |now: SimNow, mut input: InputWriter<game::Helm>| {
-        for turn in 0..TEN_MINUTES / 30 {
-            let helm = game::Helm { steer: [1.0, -1.0][turn as usize % 2], is_firing: true };
-            input.push_for(now.tick() + Ticks::new(30 * turn), helm);
-        }
+    let script = |mut orders: InputWriter<game::Order>, mut keys: ResMut<ButtonInput<KeyCode>>| {
+        [-2.0, 0.0, 2.0]
+            .into_iter()
+            .for_each(|x| orders.push_for(Tick::ZERO, game::Order::Build { x }));
+        keys.press(KeyCode::Space);
+        keys.clear();
     };
     app.add_systems(Startup, script).insert_resource(TimeUpdateStrategy::FixedTimesteps(ticks));
     app.finish();
@@ -58,7 +59,7 @@ fn shooter(mut app: App, ticks: u32) -> App {
 }
 
 fn seeks() {
-    let (mut app, mut rng) = (shooter(app::with_a_timeline(), 10), fastrand::Rng::with_seed(1));
+    let (mut app, mut rng) = (shooter(app::with_a_rewind(), 10), fastrand::Rng::with_seed(1));
     while app.world().resource::<Clock>().tick().get() < TEN_MINUTES {
         app.update();
     }
@@ -88,8 +89,19 @@ fn main() {
     println!("{}", table::table(["App", "Stock", "With the plugin", "Cost"], rows));
 
     // With many ticks in a frame, nearly all of its time is theirs.
-    let games = || [app::bare(), app::with_a_timeline()].map(|app| shooter(app, 15));
+    let games = || [app::bare(), app::with_a_rewind()].map(|app| shooter(app, 15));
     let row = race("15 ticks of the game", 120, games);
-    println!("{}", table::table(["", "Without a timeline", "With one", "Cost"], [row]));
+    let rows = [row].into_iter().chain(saves::SIZES.map(saves::rewind_row));
+    println!("{}", table::table(["", "Without a rewind", "With one", "Cost"], rows));
     seeks();
+    let header = [
+        "Entities",
+        "save_game",
+        "A scene's",
+        "load_game",
+        "A scene's",
+        "load_game, in place",
+        "A frame of a rewind",
+    ];
+    println!("{}", table::table(header, saves::SIZES.map(saves::row)));
 }

@@ -8,26 +8,23 @@ use bevy_input::prelude::*;
 use bevy_state::prelude::*;
 use bevy_tickwarp::prelude::*;
 use bevy_tickwarp::testing::check_app;
-use bevy_tickwarp::{InputWriter, SimNow};
 use bevy_time::{Real, Time};
 use bevy_transform::prelude::*;
 use rstest::rstest;
 
-use crate::game::{Helm, Level, Muzzle};
-use crate::{app, save};
+use crate::app;
+use crate::game::{Body, Level, Order};
 
 const TICKS: Ticks = Ticks::new(240);
 /// Most bugs begin in the step that leaves this tick.
 const BUG: u64 = 40;
 
 fn scripted() -> App {
-    let mut app = app::with_a_timeline();
-    app.add_systems(Startup, |mut input: InputWriter<Helm>| {
-        for (tick, steer, is_firing) in
-            [(3, 0.0, true), (30, 0.3, true), (100, 0.0, false), (215, -1.0, true)]
-        {
-            input.push_for(Tick::new(tick), Helm { steer, is_firing });
-        }
+    let mut app = app::bare();
+    app.add_systems(Startup, |mut orders: InputWriter<Order>| {
+        [3, 20]
+            .into_iter()
+            .for_each(|tick| orders.push_for(Tick::new(tick), Order::Build { x: 1.0 }));
     });
     app
 }
@@ -38,7 +35,7 @@ fn the_game_passes() {
     let digest = |world: &mut World| {
         let coasted = world.resource::<Clock>().report().coasted.get();
         best = (best.0.max(world.resource::<Level>().score), best.1.max(coasted));
-        save::save(world)
+        world.digest()
     };
     check_app(scripted, TICKS, digest).unwrap();
     assert!(best.0 > 0 && best.1 > 10, "{best:?}");
@@ -68,9 +65,7 @@ fn just_pressed(app: &mut App) {
     };
     let on_a_press =
         bonus.run_if(|keys: Res<ButtonInput<KeyCode>>| keys.just_pressed(KeyCode::KeyB));
-    app.init_resource::<ButtonInput<KeyCode>>()
-        .add_systems(PreUpdate, press.run_if(is_time))
-        .add_systems(FixedPostUpdate, on_a_press);
+    app.add_systems(PreUpdate, press.run_if(is_time)).add_systems(FixedPostUpdate, on_a_press);
 }
 
 fn real_time(app: &mut App) {
@@ -81,8 +76,8 @@ fn real_time(app: &mut App) {
 }
 
 fn a_drawn_pose(app: &mut App) {
-    let by_place = |muzzle: Single<&GlobalTransform, With<Muzzle>>, mut level: ResMut<Level>| {
-        level.score += (muzzle.translation().x * 1e4) as u64;
+    let by_place = |bodies: Query<&GlobalTransform, With<Body>>, mut level: ResMut<Level>| {
+        level.score += bodies.iter().map(|place| (place.translation().y * 1e4) as u64).sum::<u64>();
     };
     app.add_systems(FixedPostUpdate, by_place.run_if(is_time));
 }
@@ -133,6 +128,16 @@ fn a_flag_that_is_not_saved(app: &mut App) {
     app.add_systems(FixedPostUpdate, (award.run_if(awards), bonus.run_if(has_a_medal)));
 }
 
+fn the_order_of_a_query(app: &mut App) {
+    let first = |bodies: Query<&Transform, With<Body>>, mut level: ResMut<Level>| {
+        level.score += bodies.iter().next().map_or(0, |place| place.translation.y as u64);
+    };
+    app.add_systems(
+        FixedPostUpdate,
+        first.run_if(|now: SimNow| now.tick().get() == BUG || now.tick().get() == BUG + 1),
+    );
+}
+
 fn a_global(app: &mut App) {
     static SERIAL: AtomicU64 = AtomicU64::new(0);
     let count = |mut level: ResMut<Level>| level.score += SERIAL.fetch_add(1, Ordering::Relaxed);
@@ -150,6 +155,7 @@ fn a_global(app: &mut App) {
 #[case(a_wrong_long_coast, 191, "a coast is probably wrong")]
 #[case(state_in_a_local, BUG + 1, "a `Local`")]
 #[case(a_flag_that_is_not_saved, BUG + 1, "not in the save")]
+#[case(the_order_of_a_query, BUG + 1, "sort it by `Saved`")]
 #[case(a_global, BUG + 1, "a global")]
 fn the_check_finds(#[case] plant: fn(&mut App), #[case] first: u64, #[case] cause: &str) {
     let new_app = || {
@@ -157,7 +163,7 @@ fn the_check_finds(#[case] plant: fn(&mut App), #[case] first: u64, #[case] caus
         plant(&mut app);
         app
     };
-    let found = check_app(new_app, TICKS, save::save).unwrap_err();
+    let found = check_app(new_app, TICKS, World::digest).unwrap_err();
     let (tick, message) = (found.tick().get(), found.to_string());
     assert!((first..=first + 1).contains(&tick), "{message}");
     assert!(message.contains(&format!("tick {tick} ")) && message.contains(cause), "{message}");

@@ -1,10 +1,10 @@
-//! The rules. A ship shoots at waves of falling rocks, and recharges its shield between them.
+//! The rules. A ship and its turrets shoot at waves of falling rocks. The shield recharges between those.
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_input::prelude::*;
 use bevy_state::prelude::*;
 use bevy_tickwarp::prelude::*;
-use bevy_tickwarp::{SimNow, TickInput};
 use bevy_transform::helper::TransformHelper;
 use bevy_transform::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,10 @@ const ROCKS_A_WAVE: u32 = 8;
 const REST: Ticks = Ticks::new(90);
 const TOP: f32 = 10.0;
 
-/// The game's one tick input: how the player holds the controls from now on.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Helm {
-    pub steer: f32,
-    pub is_firing: bool,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Order {
+    Build { x: f32 },
+    Sell(Saved),
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,24 +35,35 @@ pub struct Level {
 }
 
 #[derive(Component, Clone, Serialize, Deserialize)]
+#[require(Saved)]
 pub struct Ship {
-    helm: Helm,
     gun: Cooldown,
+    is_idle: bool,
 }
 
-/// A child of the ship.
+/// It follows one rock until its beam is charged.
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[require(Saved)]
+pub struct Turret {
+    #[entities]
+    pub target: Option<Entity>,
+    beam: Cooldown,
+}
+
+/// A child of the ship. It is not saved, so an observer makes it.
 #[derive(Component)]
 pub struct Muzzle;
 
-/// A shot, which rises, or a rock. Entities are no ids for a save, so each has a stamp.
+/// A shot, which rises, or a rock.
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
+#[require(Saved)]
 pub struct Body {
-    pub id: UniqueStamp,
     speed: f32,
 }
 
 #[derive(Message, Clone, PartialEq)]
 pub enum Sound {
+    Built,
     Shot,
     Boom,
 }
@@ -64,13 +74,17 @@ struct Hit;
 pub fn plugin(app: &mut App) {
     app.insert_resource(bevy_time::Time::<bevy_time::Fixed>::from_hz(60.0))
         .init_state::<Phase>()
-        .halt_on_transition::<Phase>()
+        .add_fixed_input::<KeyCode>()
+        .add_input_handler(obey)
         .add_cue::<Sound>()
         .add_systems(Startup, new_game)
         .add_systems(OnEnter(Phase::Rest), |now: SimNow, mut level: ResMut<Level>| {
             (level.rocks, level.next_rock) = (0, now.tick() + REST);
         })
-        .add_systems(FixedUpdate, (steer, fly, collide, fire, run_the_level).chain())
+        .add_systems(FixedUpdate, (steer, fly, collide, aim_turrets, fire, run_the_level).chain())
+        .add_observer(|ship: On<Add<Ship>>, mut commands: Commands| {
+            commands.entity(ship.entity).with_child((Muzzle, Transform::from_xyz(0.0, 0.5, 0.0)));
+        })
         .add_observer(|_: On<Hit>, mut level: ResMut<Level>, mut sounds: CueWriter<Sound>| {
             level.score += 10;
             sounds.raise(Sound::Boom);
@@ -82,29 +96,46 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn new_game(world: &mut World) {
-    let level = Level { score: 0, shield: 100, rocks: 0, next_rock: Tick::ZERO };
-    let ship = Ship { helm: Helm::default(), gun: Cooldown::new(Ticks::new(12)) };
-    replace(world, level, (ship, InterpolatedTransform::new(Transform::IDENTITY)), Phase::Wave);
+    world.despawn_all::<With<Saved>>();
+    world.insert_resource(Level { score: 0, shield: 100, rocks: 0, next_rock: Tick::ZERO });
+    world.insert_resource(NextState::PendingIfDifferent(Phase::Wave));
+    let ship = Ship { gun: Cooldown::new(Ticks::new(12)), is_idle: true };
+    world.spawn((ship, InterpolatedTransform::new(Transform::IDENTITY)));
 }
 
-/// Empties the world. Setting `State` itself runs no `OnEnter`, whose work a save already holds.
-pub fn replace(world: &mut World, level: Level, ship: (Ship, InterpolatedTransform), phase: Phase) {
-    let mut things = world.query_filtered::<Entity, Or<(With<Ship>, With<Body>)>>();
-    things.iter(world).collect::<Vec<_>>().into_iter().for_each(|thing| _ = world.despawn(thing));
-    world.insert_resource(level);
-    world.insert_resource(State::new(phase));
-    world.insert_resource(NextState::<Phase>::Unchanged);
-    world.spawn((ship, children![(Muzzle, Transform::from_xyz(0.0, 0.5, 0.0))]));
+fn obey(
+    In(order): In<Order>,
+    now: SimNow,
+    all: Query<(Entity, &Saved), With<Turret>>,
+    mut commands: Commands,
+    mut sounds: CueWriter<Sound>,
+) {
+    match order {
+        Order::Build { x } => {
+            let turret = Turret { target: None, beam: Cooldown::new(Ticks::new(25)) };
+            commands.spawn((
+                turret,
+                Life(Lifetime::new(*now)),
+                InterpolatedTransform::new(Transform::from_xyz(x, 0.0, 0.0)),
+            ));
+            sounds.raise(Sound::Built);
+        }
+        Order::Sell(sold) => all
+            .iter()
+            .filter(|(_, saved)| **saved == sold)
+            .for_each(|(turret, _)| commands.entity(turret).despawn()),
+    }
 }
 
 fn steer(
     step: FixedStep,
-    input: TickInput<Helm>,
+    keys: FixedInput<KeyCode>,
     ship: Single<(&mut Ship, &mut InterpolatedTransform)>,
 ) {
     let (mut ship, mut place) = ship.into_inner();
-    ship.helm = input.iter().last().map_or(ship.helm, |input| *input.event());
-    let x = place.get(step.now()).translation.x + 6.0 * ship.helm.steer * step.delta_secs_f32();
+    ship.is_idle = !keys.any_pressed([KeyCode::KeyA, KeyCode::KeyD, KeyCode::Space]);
+    let heading = f32::from(keys.pressed(KeyCode::KeyD)) - f32::from(keys.pressed(KeyCode::KeyA));
+    let x = place.get(step.now()).translation.x + 6.0 * heading * step.delta_secs_f32();
     place.set(step.now(), Transform::from_xyz(x.clamp(-4.0, 4.0), 0.0, 0.0));
 }
 
@@ -122,18 +153,18 @@ fn fly(step: FixedStep, mut bodies: Query<(&Body, &mut Life, &mut InterpolatedTr
 fn collide(
     now: SimNow,
     mut commands: Commands,
-    mut bodies: Query<(&Body, &mut Life, &InterpolatedTransform)>,
+    mut bodies: Query<(&Body, &mut Life, &InterpolatedTransform, &Saved)>,
 ) {
     // A query's order is not the same after a load.
-    let mut bodies: Vec<_> = bodies.iter_mut().sort_by_key::<&Body, _>(|body| body.id).collect();
-    while let Some((body, mut life, place)) = bodies.pop() {
+    let mut bodies: Vec<_> = bodies.iter_mut().sort::<&Saved>().collect();
+    while let Some((body, mut life, place, _)) = bodies.pop() {
         let here = place.get(*now).translation;
-        let met = bodies.iter_mut().find(|(other, life, place)| {
+        let met = bodies.iter_mut().find(|(other, life, place, _)| {
             life.is_alive()
                 && other.speed != body.speed
                 && place.get(*now).translation.distance(here) < 1.0
         });
-        if let Some((_, other, _)) = met.filter(|_| life.is_alive()) {
+        if let Some((_, other, ..)) = met.filter(|_| life.is_alive()) {
             life.end(*now);
             other.end(*now);
             commands.trigger(Hit);
@@ -141,28 +172,54 @@ fn collide(
     }
 }
 
-fn body(step: &mut Step, speed: f32, place: Transform) -> impl Bundle + use<> {
-    let life = Life(Lifetime::new(step.now()));
-    (Body { id: step.unique_now(), speed }, life, InterpolatedTransform::new(place))
+fn aim_turrets(
+    now: SimNow,
+    mut commands: Commands,
+    mut turrets: Query<(&mut Turret, &Saved)>,
+    mut bodies: Query<(Entity, &Body, &mut Life, &Saved)>,
+) {
+    for (mut turret, _) in turrets.iter_mut().sort::<&Saved>() {
+        match turret
+            .target
+            .and_then(|target| bodies.get_mut(target).ok())
+            .filter(|rock| rock.2.is_alive())
+        {
+            Some((_, _, mut life, _)) if turret.beam.is_ready(*now) => {
+                life.end(*now);
+                commands.trigger(Hit);
+            }
+            Some(_) => {}
+            None => {
+                let rocks =
+                    bodies.iter().filter(|(_, body, life, _)| body.speed < 0.0 && life.is_alive());
+                turret.target = rocks.max_by_key(|rock| rock.3).map(|rock| rock.0);
+                turret.target.into_iter().for_each(|_| turret.beam.restart(*now));
+            }
+        }
+    }
+}
+
+fn body(now: SimTime, speed: f32, place: Transform) -> impl Bundle {
+    (Body { speed }, Life(Lifetime::new(now)), InterpolatedTransform::new(place))
 }
 
 fn fire(
-    mut step: FixedStepMut,
+    (step, keys): (FixedStep, FixedInput<KeyCode>),
     mut commands: Commands,
     mut sounds: CueWriter<Sound>,
     (mut ship, muzzle): (Single<&mut Ship>, Single<Entity, With<Muzzle>>),
     poses: TransformHelper,
 ) -> Result {
-    if ship.helm.is_firing && ship.gun.try_trigger(step.now()) {
+    if keys.pressed(KeyCode::Space) && ship.gun.try_trigger(step.now()) {
         let from = poses.compute_global_transform(*muzzle)?.compute_transform();
-        commands.spawn(body(&mut step, 20.0, from));
+        commands.spawn(body(step.now(), 20.0, from));
         sounds.raise(Sound::Shot);
     }
     Ok(())
 }
 
 fn run_the_level(
-    mut step: FixedStepMut,
+    step: FixedStep,
     mut commands: Commands,
     mut level: ResMut<Level>,
     (phase, mut next): (Res<State<Phase>>, ResMut<NextState<Phase>>),
@@ -174,7 +231,7 @@ fn run_the_level(
         Phase::Wave if level.rocks == ROCKS_A_WAVE => next.set(Phase::Rest),
         Phase::Wave if is_due => {
             let x = fastrand::Rng::with_seed(step.tick().get()).i8(-4..=4);
-            commands.spawn(body(&mut step, -12.0, Transform::from_xyz(x.into(), TOP, 0.0)));
+            commands.spawn(body(step.now(), -12.0, Transform::from_xyz(x.into(), TOP, 0.0)));
             (level.rocks, level.next_rock) = (level.rocks + 1, step.tick() + Ticks::new(15));
         }
         Phase::Wave => {}
@@ -187,6 +244,6 @@ fn while_all_is_still(
     ship: Single<&Ship>,
     bodies: Query<&Body>,
 ) -> Ticks {
-    let is_still = *phase == Phase::Rest && ship.helm == Helm::default() && bodies.is_empty();
+    let is_still = *phase == Phase::Rest && ship.is_idle && bodies.is_empty();
     if is_still { from.tick().until(level.next_rock) } else { Ticks::ZERO }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use tickwarp::{Tick, Ticks};
+use bevy_utils::prelude::ShortName;
+use tickwarp::{Error, Tick, Ticks};
 
 use super::scenario::Scenario;
 
@@ -10,7 +11,15 @@ pub struct AppDivergence {
     pub(super) scenario: Scenario,
     pub(super) tick: Tick,
     pub(super) played: Ticks,
-    pub(super) is_stuck: bool,
+    pub(super) fault: Fault,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fault {
+    /// With the first registered type that does.
+    Differs(Option<&'static str>),
+    Stuck,
+    CannotSeek(Error),
 }
 
 impl AppDivergence {
@@ -28,20 +37,23 @@ impl AppDivergence {
 
 impl fmt::Display for AppDivergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (tick, scenario) = (self.tick, self.scenario());
-        if self.is_stuck {
-            return write!(
+        let (tick, scenario, cause) = (self.tick, self.scenario(), self.scenario.likely_cause());
+        match self.fault {
+            _ if self.scenario == Scenario::FrameInput => f.write_str(cause),
+            Fault::Stuck => write!(
                 f,
                 "the app does not go on from tick {tick}, in the scenario \"{scenario}\". It pauses \
                  itself in every frame, or its timeline has a fault. Check fewer ticks, or play it alone."
-            );
+            ),
+            Fault::CannotSeek(error) => {
+                write!(f, "a seek failed at tick {tick}, in the scenario \"{scenario}\": {error}")
+            }
+            Fault::Differs(in_type) => {
+                write!(f, "the state at tick {tick} differs from a run of one tick a frame")?;
+                in_type.iter().try_for_each(|name| write!(f, ", in `{}`", ShortName(name)))?;
+                write!(f, ", in the scenario \"{scenario}\". {cause}")
+            }
         }
-        write!(
-            f,
-            "the state at tick {tick} differs from a run of one tick a frame, in the scenario \
-             \"{scenario}\". {}",
-            self.scenario.likely_cause()
-        )
     }
 }
 

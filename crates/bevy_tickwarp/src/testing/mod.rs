@@ -1,6 +1,8 @@
 //! A test that finds desyncs in an app.
 
+mod churn;
 mod divergence;
+mod frame_input;
 mod order;
 mod run;
 mod scenario;
@@ -9,22 +11,25 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use tickwarp::Ticks;
+use tickwarp::{Tick, Ticks};
 
 pub use self::divergence::AppDivergence;
+use self::divergence::Fault;
+use self::frame_input::ReadsFrameInput;
 use self::run::AppRun;
 use self::scenario::Scenario;
 
 /// Checks that an app's state depends on its ticks and its tick input alone.
 ///
 /// It runs a new app for `ticks` with one in each frame, and compares the `digest` of other runs
-/// with that one: with unordered systems reversed, with empty, paused, fast and slow frames, and
-/// with coasts. If the app has a timeline, it also seeks back and plays on.
+/// with that one: with unordered systems reversed, with other entity ids and query orders, with empty,
+/// paused, fast and slow frames, and with coasts. If the app has a timeline or has registered what it
+/// saves, it also seeks back and plays on.
 ///
 /// `new_app` makes an app that has not been updated, and the check sets its time, speed and pause.
 /// Script its input with [`InputWriter::push_for`](crate::InputWriter::push_for). `digest` returns
-/// anything comparable that covers the game's state and nothing that is drawn, such as a save. One is
-/// kept for each tick.
+/// anything comparable that covers the game's state and nothing that is drawn, such as `World::digest`.
+/// One is kept for each tick.
 ///
 /// ```
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*};
@@ -55,17 +60,24 @@ pub fn check_app<D: PartialEq>(
     ticks: Ticks,
     mut digest: impl FnMut(&mut World) -> D,
 ) -> Result<(), AppDivergence> {
-    let mut reference = BTreeMap::new();
+    let (mut reference, mut reads_frame_input) = (BTreeMap::new(), false);
     AppRun::new(new_app(), Scenario::Plain).play(ticks, |played, world| {
-        reference.insert(played, digest(world));
-        true
+        reference.insert(played, (digest(world), digests_by_type(world)));
+        reads_frame_input = world.contains_resource::<ReadsFrameInput>();
+        Ok(())
     })?;
     let mut play = |scenario, end| {
         let mut same = Ticks::ZERO;
         let outcome = AppRun::new(new_app(), scenario).play(end, |played, world| {
-            let matches = reference.get(&played).is_none_or(|expected| *expected == digest(world));
-            same = if matches { played } else { same };
-            matches
+            if let Some((_, by_type)) =
+                reference.get(&played).filter(|(expected, _)| *expected != digest(world))
+            {
+                let differing =
+                    digests_by_type(world).into_iter().find(|found| !by_type.contains(found));
+                return Err(Fault::Differs(differing.map(|(name, _)| name)));
+            }
+            same = played;
+            Ok(())
         });
         outcome.map_err(|found| (same, found))
     };
@@ -73,7 +85,7 @@ pub fn check_app<D: PartialEq>(
     for scenario in Scenario::ALL {
         let Err((mut same, mut found)) = play(scenario, ticks) else { continue };
         // A frame of many ticks hides which one differs, so it is ended sooner.
-        while found.played - same > Ticks::ONE && !found.is_stuck {
+        while found.played - same > Ticks::ONE && matches!(found.fault, Fault::Differs(_)) {
             let end = same + (found.played - same) / 2;
             match play(scenario, end) {
                 Err((_, sooner)) if sooner.played < found.played => found = sooner,
@@ -82,5 +94,19 @@ pub fn check_app<D: PartialEq>(
         }
         return Err(found);
     }
-    Ok(())
+    let (scenario, fault) = (Scenario::FrameInput, Fault::Differs(None));
+    if reads_frame_input {
+        Err(AppDivergence { scenario, tick: Tick::ZERO, played: Ticks::ZERO, fault })
+    } else {
+        Ok(())
+    }
+}
+
+#[cfg_attr(not(feature = "serde"), expect(unused_variables))]
+fn digests_by_type(world: &mut World) -> Vec<(&'static str, u64)> {
+    #[cfg(feature = "serde")]
+    if world.resource::<crate::save::Registry>().is_used {
+        return crate::save::digests_by_type(world);
+    }
+    Vec::new()
 }

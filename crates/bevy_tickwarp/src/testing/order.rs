@@ -21,7 +21,7 @@ struct Order {
 
 impl Edit for Order {
     /// It goes depth first, so that two chains of systems change places as wholes.
-    fn edit(&mut self, _: &mut ScheduleGraph, mut order: FlattenedDependencies<'_>) {
+    fn edit(&mut self, _: &mut World, _: &mut ScheduleGraph, mut order: FlattenedDependencies<'_>) {
         let mut waits_for: HashMap<_, usize> =
             order.graph().nodes().map(|system| (system, 0)).collect();
         order.graph().all_edges().for_each(|(_, after)| *waits_for.entry(after).or_default() += 1);

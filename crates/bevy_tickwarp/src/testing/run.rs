@@ -7,12 +7,13 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, TimeUpdateStrategy, Virtual};
 use tickwarp::Ticks;
 
-use super::divergence::AppDivergence;
-use super::order;
+use super::churn::churn;
+use super::divergence::{AppDivergence, Fault};
 use super::scenario::{Frame, Scenario};
+use super::{frame_input, order};
 use crate::app_ext::TickwarpAppExt;
 use crate::clock::Clock;
-use crate::past::KeptPast;
+use crate::past::Timeline;
 use crate::world_ext::TickwarpWorldExt;
 
 /// The frames without a tick after which an app counts as stuck.
@@ -23,6 +24,7 @@ pub(super) struct AppRun {
     scenario: Scenario,
     /// Unlike the tick, this goes on when the game resets its clock.
     played: Ticks,
+    rng: fastrand::Rng,
 }
 
 impl AppRun {
@@ -38,56 +40,92 @@ impl AppRun {
             app.cleanup();
         }
         order::fix(app.world_mut(), scenario == Scenario::Reversed);
-        if scenario == Scenario::EachTickTwice && app.world().contains_resource::<KeptPast>() {
+        frame_input::watch_for(app.world_mut());
+        #[cfg(feature = "serde")]
+        if scenario.needs_a_timeline()
+            && app.world().resource::<crate::save::Registry>().is_used
+            && !app.world().contains_resource::<Timeline>()
+        {
+            crate::SaveAppExt::add_rewind::<()>(&mut app, usize::MAX / 2);
+        }
+        if matches!(scenario, Scenario::EachTickTwice | Scenario::SpawnedAnew)
+            && app.world().contains_resource::<Timeline>()
+        {
             app.set_keyframe_spacing(Ticks::ONE);
         }
-        Self { app, scenario, played: Ticks::ZERO }
+        Self { app, scenario, played: Ticks::ZERO, rng: fastrand::Rng::with_seed(1) }
     }
 
-    /// Runs for `end` ticks, and asks whether the state `matches` after each frame that ran any.
+    /// Runs for `end` ticks, and has `compare` look at the state after each frame that ran any.
     pub fn play(
         mut self,
         end: Ticks,
-        mut matches: impl FnMut(Ticks, &mut World) -> bool,
+        mut compare: impl FnMut(Ticks, &mut World) -> Result<(), Fault>,
     ) -> Result<(), AppDivergence> {
-        if self.scenario.needs_a_timeline() && !self.app.world().contains_resource::<KeptPast>() {
+        if self.scenario.needs_a_timeline() && !self.app.world().contains_resource::<Timeline>() {
             return Ok(());
         }
+        self.play_all(end, &mut compare).map_err(|fault| AppDivergence {
+            scenario: self.scenario,
+            tick: self.clock().tick(),
+            played: self.played,
+            fault,
+        })
+    }
+
+    fn play_all(
+        &mut self,
+        end: Ticks,
+        compare: &mut impl FnMut(Ticks, &mut World) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         // Bevy's first frame has no length.
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).update();
+        self.update(Duration::ZERO);
         self.played = self.clock().report().ran();
-        if !matches(self.played, self.app.world_mut()) {
-            return Err(self.divergence(false));
-        }
+        compare(self.played, self.app.world_mut())?;
         if self.scenario == Scenario::PlayedTwice {
-            self.frames(end, |_| true)?;
-            self.seek_back(Ticks::MAX);
+            self.frames(end, |_| Ok(()))?;
+            self.seek_back(Ticks::MAX)?;
         }
         self.frames(end, |run| {
             if run.scenario == Scenario::EachTickTwice {
                 // State that the save lacks is then changed twice.
                 let played = run.played;
-                run.seek_back(Ticks::ONE);
-                _ = run.frames(played, |_| true);
+                run.seek_back(Ticks::ONE)?;
+                run.frames(played, |_| Ok(()))?;
             }
-            matches(run.played, run.app.world_mut())
+            if run.scenario == Scenario::SpawnedAnew {
+                let (played, now) = (run.played, run.clock().tick());
+                run.seek_back(Ticks::MAX)?;
+                run.app.world_mut().seek(now).map_err(Fault::CannotSeek)?;
+                run.played = played;
+            }
+            compare(run.played, run.app.world_mut())
         })
     }
 
     fn frames(
         &mut self,
         end: Ticks,
-        mut matches: impl FnMut(&mut Self) -> bool,
-    ) -> Result<(), AppDivergence> {
+        mut compare: impl FnMut(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let (mut index, mut idle) = (0, 0);
         while self.played < end {
             let ran = self.frame(self.scenario.frame(index), end - self.played);
             (index, idle) = (index + 1, if ran == Ticks::ZERO { idle + 1 } else { 0 });
-            if idle > PATIENCE || ran > Ticks::ZERO && !matches(self) {
-                return Err(self.divergence(idle > PATIENCE));
+            if idle > PATIENCE {
+                return Err(Fault::Stuck);
+            } else if ran > Ticks::ZERO {
+                compare(self)?;
             }
         }
         Ok(())
+    }
+
+    fn update(&mut self, delta: Duration) {
+        if self.scenario == Scenario::Churned {
+            churn(self.app.world_mut(), &mut self.rng);
+        }
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(delta)).update();
     }
 
     fn frame(&mut self, frame: Frame, most: Ticks) -> Ticks {
@@ -110,30 +148,21 @@ impl AppRun {
             time.unpause()
         }
         self.app.world_mut().resource_mut::<Clock>().set_paused(matches!(frame, Frame::Paused));
-        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(delta)).update();
+        self.update(delta);
         let ran = self.clock().report().ran();
         self.played += ran;
         ran
     }
 
-    fn seek_back(&mut self, most: Ticks) {
+    fn seek_back(&mut self, most: Ticks) -> Result<(), Fault> {
         let (now, span) = (self.clock().tick(), self.app.world().timeline_span());
         let target = span.map_or(now, |span| span.start.max(now - most));
-        if self.app.world_mut().seek(target).is_ok() {
-            self.played -= target.until(now);
-        }
+        self.app.world_mut().seek(target).map_err(Fault::CannotSeek)?;
+        self.played -= target.until(now);
+        Ok(())
     }
 
     fn clock(&self) -> &Clock {
         self.app.world().resource()
-    }
-
-    fn divergence(&self, is_stuck: bool) -> AppDivergence {
-        AppDivergence {
-            scenario: self.scenario,
-            tick: self.clock().tick(),
-            played: self.played,
-            is_stuck,
-        }
     }
 }

@@ -4,6 +4,7 @@
 pub(super) enum Scenario {
     Plain,
     Reversed,
+    Churned,
     EmptyFrames,
     Pauses,
     FastFrames,
@@ -16,6 +17,10 @@ pub(super) enum Scenario {
     OneFrame,
     EachTickTwice,
     PlayedTwice,
+    /// After each tick it seeks to the start and back, which spawns all that was born since.
+    SpawnedAnew,
+    /// No run, but a look at what the fixed systems take.
+    FrameInput,
 }
 
 /// A frame, as the check delivers it.
@@ -29,9 +34,10 @@ pub(super) enum Frame {
 
 impl Scenario {
     /// Each adds one thing to those before it, so that the first to differ tells the cause.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::Plain,
         Self::Reversed,
+        Self::Churned,
         Self::EmptyFrames,
         Self::Pauses,
         Self::FastFrames,
@@ -45,6 +51,7 @@ impl Scenario {
         Self::OneFrame,
         Self::EachTickTwice,
         Self::PlayedTwice,
+        Self::SpawnedAnew,
     ];
 
     pub fn frame(self, index: u64) -> Frame {
@@ -61,19 +68,21 @@ impl Scenario {
     }
 
     pub fn needs_a_timeline(self) -> bool {
-        matches!(self, Self::EachTickTwice | Self::PlayedTwice)
+        matches!(self, Self::EachTickTwice | Self::PlayedTwice | Self::SpawnedAnew)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Plain => "run a second time",
             Self::Reversed => "unordered systems reversed",
+            Self::Churned => "other entity ids and query orders",
+            Self::FrameInput => "input by frames",
             Self::EmptyFrames => "frames without a tick",
             Self::Pauses => "pauses",
             Self::FastFrames => "fast frames",
             Self::SlowFrames { ticks: 2, .. } => "two ticks a frame",
             Self::SlowFrames { .. } | Self::GrowingFrames | Self::OneFrame => "warp",
-            Self::EachTickTwice | Self::PlayedTwice => "save and load",
+            Self::EachTickTwice | Self::PlayedTwice | Self::SpawnedAnew => "save and load",
         }
     }
 
@@ -87,6 +96,14 @@ impl Scenario {
                 "Two systems probably depend on an order that is not stated: chain them, or use \
                  `before` and `after`."
             }
+            Self::Churned => {
+                "A system probably depends on the order of a query: sort it by `Saved`. Or the state \
+                 holds an `Entity` in a field that is not marked `#[entities]`."
+            }
+            Self::FrameInput => {
+                "A fixed system reads Bevy's `ButtonInput`, which follows frames and is not recorded. \
+                 Take a `FixedInput` instead."
+            }
             Self::EmptyFrames => {
                 "Game state is probably written in `Update` or another schedule that runs in each \
                  frame, or a fixed system reads `just_pressed`, which lasts one frame."
@@ -97,16 +114,17 @@ impl Scenario {
                  frame's own delta. Or the digest covers what is drawn."
             }
             Self::SlowFrames { ticks: 2, .. } => {
-                "A tick probably needs a frame after it: it sets a `NextState` without \
-                 `halt_on_transition`, or leaves work to `Update`. Or input is not sent for given ticks."
+                "A tick probably needs a frame after it: it sets a `NextState` without `save_state` \
+                 or `halt_on_transition`, or leaves work to `Update`. Or input is not sent for given ticks."
             }
             Self::SlowFrames { .. } | Self::GrowingFrames | Self::OneFrame => {
                 "Two ticks a frame are right, so a coast is probably wrong: `FixedCoast` does not do \
                  what the skipped systems would, or a coast limit allows too much."
             }
-            Self::EachTickTwice | Self::PlayedTwice => {
-                "Some state is probably not in the save: a `Local`, a component or resource, a \
-                 `State` or its `NextState`, `Time::elapsed`, or a message that is read a tick later."
+            Self::EachTickTwice | Self::PlayedTwice | Self::SpawnedAnew => {
+                "Some state is probably not in the save: a `Local`, a component, a resource or a \
+                 `State`, `Time::elapsed`, or a message that is read a tick later. Or a fixed system \
+                 filters by `Added` or `Changed`, which a load sets off."
             }
         }
     }

@@ -6,7 +6,6 @@ pub use bevy_ecs::prelude::*;
 pub use bevy_input::prelude::*;
 pub use bevy_state::prelude::*;
 pub use bevy_tickwarp::prelude::*;
-pub use bevy_tickwarp::{InputWriter, SimNow, TickInput, TickwarpWorldExt};
 pub use bevy_time::{Fixed, Real, Time, TimePlugin, TimeUpdateStrategy, Virtual};
 pub use bevy_transform::prelude::*;
 

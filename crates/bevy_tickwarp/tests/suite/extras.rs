@@ -157,3 +157,81 @@ fn a_life_gives_back_the_visibility_that_it_found(
     frame(&mut app, ms(10));
     assert_eq!(app.world().get(entity), Some(&own));
 }
+
+#[test]
+fn lives_that_end_in_one_tick_go_in_the_order_of_their_births() {
+    #[derive(Component)]
+    struct Rank(u64);
+
+    for unrelated in [0, 200, 333] {
+        let mut app = app(50.0);
+        let others: Vec<_> = (0..unrelated).map(|_| app.world_mut().spawn_empty().id()).collect();
+        others.into_iter().for_each(|other| _ = app.world_mut().despawn(other));
+        let mut life = Lifetime::existing();
+        life.end(clock(&mut app).time());
+        (1..4).for_each(|rank| _ = app.world_mut().spawn((Rank(rank), Life(life))));
+        app.add_observer(
+            |gone: On<Despawn<Rank>>, ranks: Query<&Rank>, mut beats: CueWriter<Beat>| {
+                beats.raise(Beat(ranks.get(gone.entity).unwrap().0));
+            },
+        );
+        frame(app.add_cue::<Beat>(), ms(60));
+        assert_eq!(heard(&mut app), [1, 2, 3]);
+    }
+}
+
+#[test]
+fn systems_at_another_rate_have_its_delta_and_its_ticks() {
+    #[derive(Resource, Default)]
+    struct Walked(f64, Vec<u64>);
+
+    for rate in [10, 100] {
+        let mut app = app(64.0);
+        app.init_resource::<Walked>().add_systems_at_rate(
+            TickRate::hz(rate),
+            |time: Res<Time>, step: FixedStep, mut walked: ResMut<Walked>| {
+                walked.0 += time.delta_secs_f64();
+                walked.1.push(step.tick().get());
+            },
+        );
+        frames(&mut app, 50, ms(20));
+        let Walked(metres, ticks) = app.world().resource();
+        assert!((metres - 1.0).abs() < 1e-6 && ticks.iter().copied().eq(0..rate.into()));
+    }
+}
+
+#[test]
+fn limits_that_were_set_stay_through_a_change_of_rate() {
+    let mut app = app(50.0);
+    let limits = clock(&mut app).limits().max_steps(Ticks::new(2));
+    clock(&mut app).set_limits(limits).unwrap();
+    time::<Fixed>(&mut app).set_timestep_hz(100.0);
+    frame(&mut app, ms(200));
+    assert_eq!((count(&app), clock(&mut app).rate()), (2, TickRate::hz(100)));
+}
+
+#[rstest::rstest]
+fn a_second_writer_of_a_transform_is_told_once(#[values(false, true)] writes: bool) {
+    testing_logger::setup();
+    let mut app = app(50.0);
+    let walk =
+        |now: SimNow, mut places: Query<&mut InterpolatedTransform>, mut commands: Commands| {
+            places.iter_mut().for_each(|mut place| {
+                place.set(*now, Transform::from_xyz(now.tick().get() as f32, 0.0, 0.0))
+            });
+            commands.spawn((
+                Transform::from_xyz(0.0, 5.0, 0.0),
+                InterpolatedTransform::new(Transform::IDENTITY),
+            ));
+        };
+    let grow = |mut transforms: Query<&mut Transform>| {
+        transforms.iter_mut().for_each(|mut transform| transform.scale *= 2.0)
+    };
+    app.add_systems(FixedUpdate, walk).add_systems(Update, grow.run_if(move || writes));
+    frames(&mut app, 20, ms(13));
+    let errors = logged_errors();
+    assert!(
+        errors.len() == usize::from(writes)
+            && errors.iter().all(|error| error.contains("`InterpolatedTransform`"))
+    );
+}

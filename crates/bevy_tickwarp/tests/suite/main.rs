@@ -11,3 +11,14 @@ mod reflection;
 mod stock;
 mod ticks;
 mod timeline;
+
+#[cfg(feature = "serde")]
+mod registered {
+    mod checks;
+    mod files;
+    mod model;
+    mod restoring;
+    mod seeking;
+    mod states;
+    mod towers;
+}

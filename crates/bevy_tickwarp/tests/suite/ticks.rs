@@ -88,23 +88,32 @@ fn a_fixed_system_reads_the_true_pose(
 struct Level(u8);
 
 #[rstest]
-#[case::set(|next: &mut NextState<Level>| next.set(Level(1)), 10)]
-#[case::entered_again(|next: &mut NextState<Level>| next.set(Level(0)), 10)]
-#[case::different(|next: &mut NextState<Level>| next.set_if_different(Level(1)), 10)]
-#[case::not_different(|next: &mut NextState<Level>| next.set_if_different(Level(0)), 200)]
-fn a_transition_ends_the_frame(
+#[case::set(|next: &mut NextState<Level>| next.set(Level(1)), Some(10))]
+#[case::entered_again(|next: &mut NextState<Level>| next.set(Level(0)), Some(10))]
+#[case::different(|next: &mut NextState<Level>| next.set_if_different(Level(1)), Some(10))]
+#[case::not_different(|next: &mut NextState<Level>| next.set_if_different(Level(0)), None)]
+fn a_game_state_changes_with_its_tick_and_the_frame_goes_on(
     #[case] ask: fn(&mut NextState<Level>),
-    #[case] expected: u64,
+    #[case] expected: Option<u64>,
     #[values(false, true)] by_request: bool,
 ) {
+    #[derive(Resource)]
+    struct Left(u64);
+
     let mut app = app(50.0);
     let ask = move |mut next: ResMut<NextState<Level>>| ask(&mut next);
     app.add_plugins(StatesPlugin).init_state::<Level>().halt_on_transition::<Level>();
+    app.add_systems(OnExit(Level(0)), |now: SimNow, mut commands: Commands| {
+        commands.insert_resource(Left(now.tick().get()))
+    });
     app.add_systems(FixedLast, ask.run_if(|count: Res<Count>| count.0 == 10));
     clock(&mut app).request_ticks(Ticks::new(if by_request { 200 } else { 100 }));
     time::<Virtual>(&mut app).set_relative_speed(if by_request { 0.0 } else { 100.0 });
     frame(&mut app, ms(20));
-    assert_eq!(count(&app), expected);
+    assert_eq!(
+        (app.world().get_resource::<Left>().map(|left| left.0), count(&app)),
+        (expected, 200)
+    );
 }
 
 #[test]

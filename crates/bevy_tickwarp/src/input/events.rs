@@ -2,24 +2,28 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{RegisteredSystemError, SystemId, SystemParam};
 use tickwarp::gameplay::ChangeRate;
 use tickwarp::{Input, InputQueue, QueueFull, Scheduler, SimTime, Step, Tick, Ticks};
 
+use super::{AnyInput, Recorded, Wanted};
 use crate::now::Now;
-use crate::parts::{Change, Part};
+use crate::parts::{Change, Memento, Part, Parts};
+use crate::tick;
 
 /// Sends the game's own events, such as a stick, an aim or a command, each to exactly one tick.
 ///
 /// Register `E` with [`add_tick_input`](crate::TickwarpAppExt::add_tick_input). Fixed systems read
-/// the events as a [`TickInput`].
+/// the events as a [`TickInput`]. A [handler](crate::TickwarpAppExt::add_input_handler) gets them
+/// in a pause too.
 ///
 /// ```
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_input::prelude::*};
 /// use bevy_input::mouse::MouseMotion;
-/// use bevy_tickwarp::{InputWriter, TickInput, prelude::*};
+/// use bevy_tickwarp::prelude::*;
 ///
 /// #[derive(Clone)]
 /// enum Order { Steer(f32), Turn(f32) }
@@ -78,7 +82,8 @@ impl<E: Send + Sync + 'static> InputWriter<'_, E> {
         self.waiting().next.push(event)
     }
 
-    /// Adds an event for `tick`, or for the next one if that has passed, as a test's script does.
+    /// Adds an event for `tick`, or for the next one if that has passed, as a test's script does. It
+    /// waits for that tick to run, also in a pause.
     #[track_caller]
     pub fn push_for(&mut self, tick: Tick, event: E) {
         self.waiting().scripted.schedule_at(tick, event);
@@ -87,9 +92,7 @@ impl<E: Send + Sync + 'static> InputWriter<'_, E> {
     /// Drops the events that wait, as when a menu closes.
     #[track_caller]
     pub fn clear(&mut self) {
-        let waiting = self.waiting();
-        waiting.next.clear();
-        waiting.scripted.clear();
+        self.waiting().clear();
     }
 
     #[track_caller]
@@ -141,33 +144,96 @@ struct Waiting<E: Send + Sync + 'static> {
     scripted: Scheduler<E>,
 }
 
-#[derive(Resource)]
-pub(crate) struct Taken<E: Send + Sync + 'static>(pub Vec<Input<E>>);
-
-pub(crate) struct Events<E>(PhantomData<E>);
-
-impl<E: Send + Sync + 'static> Events<E> {
-    pub fn new(world: &mut World) -> Self {
-        world.insert_resource(Waiting::<E> { next: InputQueue::new(), scripted: Scheduler::new() });
-        world.insert_resource(Taken::<E>(Vec::new()));
-        Self(PhantomData)
+impl<E: Send + Sync + 'static> Waiting<E> {
+    fn clear(&mut self) {
+        self.next.clear();
+        self.scripted.clear();
     }
 }
 
-impl<E: Send + Sync + 'static> Part for Events<E> {
-    fn hand_out_input(&mut self, world: &mut World, now: SimTime) {
-        let tick = now.tick();
-        let next = |world: &mut World| {
-            let mut waiting = world.resource_mut::<Waiting<E>>();
-            let scripted = waiting.scripted.pop_due(tick).map(|(_, event)| Input::new(tick, event));
-            scripted.or_else(|| waiting.next.pop_due(tick))
+#[derive(Resource)]
+struct Taken<E: Send + Sync + 'static>(Vec<Input<E>>);
+
+#[derive(Resource)]
+struct Handlers<E: 'static>(Vec<SystemId<In<E>>>);
+
+pub(crate) struct Event<E>(pub E);
+
+impl<E: Clone + Send + Sync + 'static> AnyInput for Event<E> {
+    fn deliver(&self, world: &mut World, step: &mut Step) {
+        world.resource_mut::<Taken<E>>().0.push(Input::new(step.tick(), self.0.clone()));
+        let Some(handlers) = world.get_resource::<Handlers<E>>().map(|handlers| handlers.0.clone())
+        else {
+            return;
         };
-        while let Some(input) = next(world) {
-            world.resource_mut::<Taken<E>>().0.push(input);
+        tick::handle(world, step, |world| {
+            for handler in &handlers {
+                match world.run_system_with(*handler, self.0.clone()) {
+                    Ok(()) | Err(RegisteredSystemError::Skipped(_)) => {}
+                    Err(error) => {
+                        panic!("a handler of `{}` failed: {error}", std::any::type_name::<E>())
+                    }
+                }
+            }
+        });
+    }
+}
+
+pub(crate) struct Events<E>(PhantomData<E>);
+
+impl<E: Clone + Send + Sync + 'static> Events<E> {
+    pub fn register(world: &mut World) {
+        if !Self::is_registered(world) {
+            world.insert_resource(Waiting::<E> {
+                next: InputQueue::new(),
+                scripted: Scheduler::new(),
+            });
+            world.insert_resource(Taken::<E>(Vec::new()));
+            Parts::add(world, Self(PhantomData));
+            Parts::uses(world).input = true;
         }
     }
 
-    fn end_tick(&mut self, world: &mut World, _: &mut Step) {
+    pub fn is_registered(world: &World) -> bool {
+        world.contains_resource::<Taken<E>>()
+    }
+
+    pub fn add_handler(world: &mut World, handler: SystemId<In<E>>) {
+        Self::register(world);
+        world.get_resource_or_insert_with(|| Handlers(Vec::new())).0.push(handler);
+    }
+}
+
+impl<E: Clone + Send + Sync + 'static> Part for Events<E> {
+    fn hand_out_input(
+        &mut self,
+        world: &mut World,
+        now: SimTime,
+        wanted: Wanted,
+        inputs: &mut Vec<Recorded>,
+    ) {
+        if wanted == Wanted::ThoseWithAHandler && !world.contains_resource::<Handlers<E>>() {
+            return;
+        }
+        let Waiting { next, scripted } = &mut *world.resource_mut::<Waiting<E>>();
+        let mut pop = || {
+            let scripted = (wanted == Wanted::All)
+                .then(|| scripted.pop_due(now.tick()))
+                .flatten()
+                .map(|(_, event)| event);
+            scripted.or_else(|| next.pop_due(now.tick()).map(Input::into_event))
+        };
+        while let Some(event) = pop() {
+            inputs.push(Arc::new(Event(event)));
+        }
+    }
+
+    fn memento(&mut self, world: &mut World) -> Option<Memento> {
+        let taken = world.resource::<Taken<E>>().0.clone();
+        Some(Box::new(move |world| world.resource_mut::<Taken<E>>().0.clone_from(&taken)))
+    }
+
+    fn end_tick(&mut self, world: &mut World) {
         world.resource_mut::<Taken<E>>().0.clear();
     }
 
@@ -176,8 +242,15 @@ impl<E: Send + Sync + 'static> Part for Events<E> {
     }
 
     fn follow(&mut self, world: &mut World, change: Change) {
-        if let Change::Rate(change) = change {
-            world.resource_mut::<Waiting<E>>().scripted.change_rate(change);
+        match change {
+            Change::Rate(change) => world.resource_mut::<Waiting<E>>().scripted.change_rate(change),
+            Change::Jump { .. } => self.end_tick(world),
+            #[cfg(feature = "serde")]
+            Change::Load => {
+                world.resource_mut::<Waiting<E>>().clear();
+                self.end_tick(world);
+            }
+            Change::Rollback(_) => {}
         }
     }
 }

@@ -1,17 +1,20 @@
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
 use std::hash::Hash;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_input::ButtonInput;
 use bevy_input::gamepad::{Gamepad, GamepadButton};
-use tickwarp::input::{Control, Controls};
-use tickwarp::{SimTime, Step, Tick, TickRate, Ticks};
+use tickwarp::input::Control;
+use tickwarp::{SimTime, Step};
 
+use super::{AnyInput, Recorded, Wanted};
 use crate::now::Now;
-use crate::parts::Part;
+use crate::parts::{Change, Memento, Part, Parts};
+use crate::states::Pauses;
 use crate::times::Times;
 
 /// Bevy's `ButtonInput<B>` as fixed systems need it: each press is seen by exactly one tick.
@@ -20,8 +23,11 @@ use crate::times::Times;
 /// it in a frame with two. Here it reaches the next tick that runs, also after a pause. Register it
 /// with [`add_fixed_input`](crate::TickwarpAppExt::add_fixed_input).
 ///
-/// `FixedInput<GamepadButton>` has the buttons of all gamepads together. To tell players apart, or
-/// to record input, use an [`InputWriter`](crate::InputWriter).
+/// `FixedInput<GamepadButton>` has the buttons of all gamepads together. To tell players apart,
+/// use an [`InputWriter`](crate::InputWriter).
+///
+/// A timeline records it. When play goes on after a seek or a load, the ticks see what the player
+/// holds then, with no press.
 ///
 /// ```
 /// use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_input::prelude::*};
@@ -61,38 +67,39 @@ impl<B: Clone + PartialEq + Send + Sync + 'static> FixedInput<'_, B> {
     /// Whether `button` is down in this tick.
     #[track_caller]
     pub fn pressed(&self, button: B) -> bool {
-        self.controls().is_held(&button)
+        self.seen().held.contains(&button)
     }
 
     /// Whether any of `buttons` is down in this tick.
     #[track_caller]
     pub fn any_pressed(&self, buttons: impl IntoIterator<Item = B>) -> bool {
-        let controls = self.controls();
-        buttons.into_iter().any(|button| controls.is_held(&button))
+        let seen = self.seen();
+        buttons.into_iter().any(|button| seen.held.contains(&button))
     }
 
     /// Whether `button` went down since the tick before, even if it is up again.
     #[track_caller]
     pub fn just_pressed(&self, button: B) -> bool {
-        self.controls().was_pressed(self.buttons.step, &button)
+        self.seen().pressed.contains(&button)
     }
 
     /// Whether `button` went up since the tick before.
     #[track_caller]
     pub fn just_released(&self, button: B) -> bool {
-        self.controls().was_released(self.buttons.step, &button)
+        self.seen().released.contains(&button)
     }
 
     /// Forgets what has been pressed since the last tick, up to and including this frame, as when a
     /// menu closes. Such a button counts as up until it is pressed again. It works in any schedule.
+    /// [`pause_in`](crate::TickwarpAppExt::pause_in) does this by itself.
     pub fn discard(&self) {
         self.buttons.discarded_in.store(self.times.frame + 1, Ordering::Relaxed);
     }
 
     #[track_caller]
-    fn controls(&self) -> &Controls<B> {
+    fn seen(&self) -> &Buttons<B> {
         self.now.step("FixedInput");
-        &self.buttons.controls
+        &self.buttons
     }
 }
 
@@ -102,39 +109,56 @@ impl<B: Send + Sync + 'static> fmt::Debug for FixedInput<'_, B> {
     }
 }
 
+/// What the ticks have been told.
 #[derive(Resource)]
-pub(crate) struct Buttons<B: Send + Sync + 'static> {
-    controls: Controls<B>,
-    /// The time to ask those at. It counts steps and not ticks, so that a press outlasts a jump or a
-    /// change of rate.
-    step: SimTime,
+struct Buttons<B: Send + Sync + 'static> {
+    held: Vec<B>,
+    pressed: Vec<B>,
+    released: Vec<B>,
     /// One more than the frame of a discard, or zero. Systems share this resource, to combine.
     discarded_in: AtomicU64,
+}
+
+/// A press, a hold or a release.
+pub(crate) struct Button<B>(pub Control<B>);
+
+impl<B: Clone + PartialEq + Send + Sync + 'static> AnyInput for Button<B> {
+    fn deliver(&self, world: &mut World, _: &mut Step) {
+        let Buttons { held, pressed, released, .. } = &mut *world.resource_mut::<Buttons<B>>();
+        match &self.0 {
+            Control::Press(button) | Control::Hold(button) if !held.contains(button) => {
+                held.push(button.clone());
+                pressed.extend(matches!(self.0, Control::Press(_)).then(|| button.clone()));
+            }
+            Control::Release(button) => released.extend(held.extract_if(.., |held| held == button)),
+            _ => {}
+        }
+    }
 }
 
 /// Gathers presses in each frame, for the next tick.
 pub(crate) struct Gatherer<B> {
     gamepads: QueryState<&'static Gamepad>,
-    /// All edges since the last tick count as in the step of this time.
-    step: SimTime,
-    waiting: Controls<B>,
-    /// What is down in `waiting`, what the last tick had down, and what Bevy has down but was discarded.
+    /// What has gone down since the last tick, what is down, and what Bevy has down but was discarded.
+    pressed: Vec<B>,
     down: Vec<B>,
-    seen: Vec<B>,
     muted: Vec<B>,
     has_complained: bool,
 }
 
 impl<B: Clone + Eq + Hash + Send + Sync + 'static> Gatherer<B> {
-    pub fn new(world: &mut World) -> Self {
-        let step = SimTime::new(Tick::new(1), TickRate::HZ_64);
-        world.insert_resource(Buttons::<B> {
-            controls: Controls::new(),
-            step,
-            discarded_in: 0.into(),
-        });
-        let (waiting, down, seen, muted) = Default::default();
-        Self { gamepads: world.query(), step, waiting, down, seen, muted, has_complained: false }
+    pub fn register(world: &mut World) {
+        if !Self::is_registered(world) {
+            let (held, pressed, released, discarded_in) = Default::default();
+            world.insert_resource(Buttons::<B> { held, pressed, released, discarded_in });
+            let (gamepads, (pressed, down, muted)) = (world.query(), Default::default());
+            Parts::add(world, Self { gamepads, pressed, down, muted, has_complained: false });
+            Parts::uses(world).input = true;
+        }
+    }
+
+    pub fn is_registered(world: &World) -> bool {
+        world.contains_resource::<Buttons<B>>()
     }
 
     fn gather(&mut self, world: &World) {
@@ -162,26 +186,22 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Gatherer<B> {
             inputs().flat_map(ButtonInput::get_pressed).filter(|held| !self.muted.contains(held))
         };
 
-        // Bevy keeps no order within a frame, so this takes the one that ends in its present state.
-        let mut apply = |control: Control<B>| _ = self.waiting.apply(self.step, control);
-        tapped().cloned().map(Control::Release).for_each(&mut apply);
-        tapped().chain(held()).cloned().map(Control::Press).for_each(&mut apply);
-        let released =
-            self.down.drain(..).chain(tapped().cloned()).filter(|button| !is_down(button));
-        released.map(Control::Release).for_each(apply);
+        for button in tapped().chain(held().filter(|held| !self.down.contains(held))) {
+            if !self.pressed.contains(button) {
+                self.pressed.push(button.clone());
+            }
+        }
+        self.down.clear();
         self.down.extend(held().cloned());
     }
 
-    /// The releases of what the last tick had down stay, so that no button is left down.
-    fn discard(&mut self) {
-        self.muted.extend(self.down.extract_if(.., |down| !self.seen.contains(down)));
-        self.waiting = Controls::new();
-        for seen in &self.seen {
-            self.waiting.apply::<()>(self.step - Ticks::ONE, Control::Press(seen.clone()));
-        }
-        for seen in self.seen.iter().filter(|seen| !self.down.contains(seen)) {
-            self.waiting.apply::<()>(self.step, Control::Release(seen.clone()));
-        }
+    /// What the last tick had down stays down.
+    fn discard(&mut self, world: &World) {
+        let seen = &world.resource::<Buttons<B>>().held;
+        self.muted.extend(
+            self.down.extract_if(.., |down| self.pressed.contains(down) && !seen.contains(down)),
+        );
+        self.pressed.clear();
     }
 }
 
@@ -190,25 +210,64 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Part for Gatherer<B> {
         let discarded_in = world.resource::<Buttons<B>>().discarded_in.swap(0, Ordering::Relaxed);
         let is_of_this_frame = discarded_in > world.resource::<Times>().frame;
         if discarded_in > 0 && !is_of_this_frame {
-            self.discard();
+            self.discard(world);
         }
         self.gather(world);
-        if is_of_this_frame {
-            self.discard();
+        if is_of_this_frame || Pauses::is_in_one(world) {
+            self.discard(world);
         }
     }
 
-    fn hand_out_input(&mut self, world: &mut World, _: SimTime) {
+    /// Bevy keeps no order within a frame, so this takes the one that ends in its present state.
+    fn hand_out_input(
+        &mut self,
+        world: &mut World,
+        _: SimTime,
+        wanted: Wanted,
+        inputs: &mut Vec<Recorded>,
+    ) {
+        if wanted != Wanted::All {
+            return;
+        }
+        let (held, pressed) = (&world.resource::<Buttons<B>>().held, &self.pressed);
+        let mut send = |kind: fn(B) -> Control<B>, button: &B| {
+            inputs.push(Arc::new(Button(kind(button.clone()))))
+        };
+        let is_up = |button: &&B| !self.down.contains(button);
+        held.iter()
+            .filter(|held| is_up(held) || pressed.contains(held))
+            .for_each(|button| send(Control::Release, button));
+        pressed.iter().for_each(|button| send(Control::Press, button));
+        pressed.iter().filter(is_up).for_each(|button| send(Control::Release, button));
+        let untold =
+            self.down.iter().filter(|down| !held.contains(down) && !pressed.contains(down));
+        untold.for_each(|button| send(Control::Hold, button));
+        self.pressed.clear();
+    }
+
+    fn memento(&mut self, world: &mut World) -> Option<Memento> {
+        let held = world.resource::<Buttons<B>>().held.clone();
+        Some(Box::new(move |world| world.resource_mut::<Buttons<B>>().held.clone_from(&held)))
+    }
+
+    fn end_tick(&mut self, world: &mut World) {
         let mut buttons = world.resource_mut::<Buttons<B>>();
-        (buttons.step, self.step) = (self.step, self.step + Ticks::ONE);
-        if buttons.controls != self.waiting {
-            buttons.controls = self.waiting.clone();
-            self.seen.clone_from(&self.down);
-        }
+        buttons.pressed.clear();
+        buttons.released.clear();
     }
 
-    /// A tick that is run again sees no edge.
-    fn end_tick(&mut self, world: &mut World, _: &mut Step) {
-        world.resource_mut::<Buttons<B>>().step = self.step;
+    /// A new timeline starts with nothing held, so that its recording has all that is.
+    fn follow(&mut self, world: &mut World, change: Change) {
+        match change {
+            Change::Jump { .. } => {
+                world.resource_mut::<Buttons<B>>().held.retain(|held| !self.down.contains(held))
+            }
+            #[cfg(feature = "serde")]
+            Change::Load => {
+                world.resource_mut::<Buttons<B>>().held.clear();
+                self.pressed.clear();
+            }
+            Change::Rollback(_) | Change::Rate(_) => {}
+        }
     }
 }

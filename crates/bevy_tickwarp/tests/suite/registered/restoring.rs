@@ -1,0 +1,137 @@
+//! What a load does to entities.
+
+use bevy_ecs::entity_disabling::Disabled;
+use serde::{Deserialize, Serialize};
+
+use super::towers::*;
+use crate::common::*;
+
+#[test]
+fn a_load_keeps_what_is_in_both_and_undoes_what_observers_do() {
+    let mut app = towers();
+    (1..=2).for_each(|kind| order(&mut app, Order::Build(kind)));
+    play(&mut app, 60);
+    let (file, state, towers) =
+        (app.world_mut().save_game(), digest(&mut app), all::<Tower>(&mut app));
+    let second = *app.world().get::<Saved>(towers[1]).unwrap();
+    order(&mut app, Order::Sell(second));
+    order(&mut app, Order::Build(3));
+    play(&mut app, 50);
+    heard(&mut app);
+
+    app.world_mut().load_game(&file).unwrap();
+    let loaded = all::<Tower>(&mut app);
+    assert_eq!(
+        (digest(&mut app), loaded[0], purse(&app).newest),
+        (state, towers[0], Some(loaded[1]))
+    );
+    assert_eq!(
+        Some(all::<Creep>(&mut app)[0]),
+        app.world().get::<Tower>(loaded[0]).unwrap().target
+    );
+    let mut sprites: Vec<_> =
+        app.world_mut().query::<&Sprite>().iter(app.world()).map(|sprite| sprite.0).collect();
+    sprites.sort_unstable();
+    play(&mut app, 3);
+    assert_eq!((sprites, all::<Banner>(&mut app).len(), heard(&mut app)), (vec![1, 2], 1, vec![]));
+    assert_eq!(app.world().timeline_span(), Some(Tick::new(60)..Tick::new(63)));
+}
+
+#[test]
+fn an_entity_of_another_future_is_not_taken_for_the_saved_one() {
+    let mut app = towers();
+    let start = app.world_mut().save_game();
+    let files = [1, 2].map(|kind| {
+        app.world_mut().load_game(&start).unwrap();
+        order(&mut app, Order::Build(kind));
+        play(&mut app, 5);
+        app.world_mut().save_game()
+    });
+    app.world_mut().load_game(&files[0]).unwrap();
+    assert_eq!(app.world_mut().query::<&Sprite>().single(app.world()).unwrap().0, 1);
+}
+
+#[test]
+fn a_load_drops_the_input_that_waits() {
+    let mut app = towers();
+    let file = app.world_mut().save_game();
+    order(&mut app, Order::Build(1));
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::Space);
+    frame(&mut app, ms(1));
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().clear();
+    app.world_mut().load_game(&file).unwrap();
+    play(&mut app, 3);
+    assert_eq!((all::<Tower>(&mut app), purse(&app).jumps, purse(&app).held), (vec![], 0, 3));
+}
+
+#[test]
+fn saved_children_keep_their_order_and_unsaved_ones_stay() {
+    let mut app = app(50.0);
+    let world = app.save_component::<Creep>().world_mut();
+    let (map, look) = (world.spawn(Sprite(0)).id(), world.spawn(Sprite(1)).id());
+    let [parent, a, b, c] =
+        [0, 1, 2, 3].map(|age| world.spawn((Saved::default(), Creep(age))).id());
+    world.entity_mut(parent).insert(ChildOf(map)).add_children(&[c, look, a, b]);
+    world.entity_mut(b).insert(Disabled);
+    let file = world.save_game();
+
+    let newcomer = world.spawn((Saved::default(), ChildOf(parent))).add_child(c).id();
+    world.entity_mut(b).remove::<Disabled>();
+    world.despawn(a);
+    world.load_game(&file).unwrap();
+    let children = world.get::<Children>(parent).unwrap().to_vec();
+    let saved: Vec<_> =
+        children.iter().filter_map(|child| Some(world.get::<Creep>(*child)?.0)).collect();
+    assert_eq!(
+        (saved, children.contains(&look), children.contains(&c)),
+        (vec![3, 1, 2], true, true)
+    );
+    assert_eq!(world.get::<ChildOf>(parent), Some(&ChildOf(map)));
+    assert!(world.get_entity(newcomer).is_err() && world.get::<Disabled>(b).is_some());
+    assert_eq!(world.save_game(), file);
+}
+
+#[test]
+fn a_link_to_a_dead_or_unsaved_entity_loads_as_a_dead_id() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    #[component(immutable)]
+    struct Links(#[entities] Vec<Entity>);
+
+    let mut app = app(50.0);
+    let world = app.save_component::<Links>().world_mut();
+    let (unsaved, dead, saved) = (
+        world.spawn(Sprite(0)).id(),
+        world.spawn(Saved::default()).id(),
+        world.spawn(Saved::default()).id(),
+    );
+    world.despawn(dead);
+    world.entity_mut(saved).insert(Links(vec![unsaved, dead, saved]));
+    let file = world.save_game();
+    world.load_game(&file).unwrap();
+    let alive: Vec<_> = world
+        .get::<Links>(saved)
+        .unwrap()
+        .0
+        .iter()
+        .map(|link| world.get_entity(*link).is_ok())
+        .collect();
+    assert_eq!(alive, [false, false, true]);
+}
+
+#[test]
+fn a_drawn_transform_is_not_state_and_a_timeline_can_be_made_of_saves() {
+    let mut app = unstarted();
+    app.save_component::<Transform>().add_timeline::<Order>(
+        1 << 24,
+        World::save_game,
+        |world, bytes| world.load_game(bytes).unwrap(),
+    );
+    let mut app = started(app);
+    play(&mut app, 70);
+    let state = digest(&mut app);
+    frame(&mut app, ms(7));
+    assert_eq!(digest(&mut app), state);
+    play(&mut app, 70);
+    seek(&mut app, 70);
+    assert_eq!(digest(&mut app), state);
+}
