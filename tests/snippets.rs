@@ -1,4 +1,4 @@
-//! Runs the Rust snippets of the README and the manual as doctests.
+//! Runs the Rust snippets of the README and the manual as doctests. The plugin runs those of "bevy".
 
 #![no_std]
 
@@ -15,7 +15,6 @@ macro_rules! pages {
 }
 
 pages! {
-    bevy: "bevy",
     cookbook: "cookbook",
     drawing: "drawing",
     frames: "frames",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use bevy_time::{Time, Virtual};
+use bevy_time::{Time, TimeUpdateStrategy, Virtual};
 use tickwarp::gameplay::RateChange;
 use tickwarp::present::Era;
 use tickwarp::{ClockBuilder, InstantSource, SimTime, SimulationClock, TickRate};
@@ -50,6 +50,8 @@ pub struct RateChanged(pub RateChange);
 pub(crate) struct Followed {
     configure: Configure,
     max_delta: Duration,
+    /// Whether Bevy's frames have set lengths, as in a test.
+    is_manual: bool,
     pub era: Era,
     pub time: SimTime,
     /// Whether any tick has run, or the clock has been moved.
@@ -71,6 +73,7 @@ impl Followed {
             Self {
                 configure,
                 max_delta,
+                is_manual: false,
                 era: clock.era(),
                 time,
                 has_begun: false,
@@ -81,7 +84,9 @@ impl Followed {
     }
 
     fn builder(&self, rate: TickRate) -> ClockBuilder {
-        (self.configure)(ClockBuilder::new(rate).max_delta(self.max_delta))
+        let builder = ClockBuilder::new(rate).max_delta(self.max_delta);
+        // The default budget is real time, which would make a test depend on the machine.
+        (self.configure)(if self.is_manual { builder.work_budget(Duration::MAX) } else { builder })
     }
 }
 
@@ -89,10 +94,13 @@ impl Followed {
 /// Says whether it has moved since a timeline last looked.
 pub(crate) fn follow(world: &mut World) -> bool {
     let max_delta = world.resource::<Time<Virtual>>().max_delta();
+    let is_manual = !matches!(world.resource(), TimeUpdateStrategy::Automatic);
     let rate = Times::take_rate(world);
     let (clock, followed) = (world.resource::<Clock>(), world.resource::<Followed>());
     let has_moved = (clock.era(), clock.time()) != (followed.era, followed.time);
-    if !has_moved && rate.is_none() && max_delta == followed.max_delta {
+    let (has_new_limit, has_new_strategy) =
+        (max_delta != followed.max_delta, is_manual != followed.is_manual);
+    if !has_moved && rate.is_none() && !has_new_limit && !has_new_strategy {
         return followed.has_moved;
     }
 
@@ -102,7 +110,7 @@ pub(crate) fn follow(world: &mut World) -> bool {
     let mut followed = world.resource_mut::<Followed>();
     followed.has_begun |= clock.era() != old_era || has_moved && clock.rate() == old_time.rate();
     let has_begun = followed.has_begun;
-    let has_new_limit = std::mem::replace(&mut followed.max_delta, max_delta) != max_delta;
+    (followed.max_delta, followed.is_manual) = (max_delta, is_manual);
     match rate {
         Some(rate) if !has_begun && !has_own_limits && rate != clock.rate() => {
             start_at(&mut clock, followed.builder(rate), rate)
@@ -112,7 +120,7 @@ pub(crate) fn follow(world: &mut World) -> bool {
     }
     let limits = match has_own_limits {
         true => has_new_limit.then(|| clock.limits().max_delta(max_delta)),
-        false => (has_new_limit || clock.rate() != old_time.rate())
+        false => (has_new_limit || has_new_strategy || clock.rate() != old_time.rate())
             .then(|| followed.builder(clock.rate())),
     };
     if let Some(Err(error)) = limits.map(|limits| clock.set_limits(limits)) {

@@ -28,6 +28,10 @@ mod times;
 mod transform;
 mod world_ext;
 
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}
+
 pub use app_ext::TickwarpAppExt;
 pub use clock::Clock;
 pub use coast::FixedCoast;

@@ -29,6 +29,8 @@ use crate::{frame, stand_in, tick};
 ///   `Time<Fixed>`'s delta is the timestep, but its elapsed time does not drift with the rounding.
 /// - Above 1×, a frame is not capped at `max_delta`. A speed above 10⁹, or a timestep under a
 ///   microsecond, is logged as an error and undone.
+/// - Above 1×, a frame steps for at most 100 ms of real time. With a manual `TimeUpdateStrategy` it
+///   has no such budget unless you set one, so a test is the same on every machine.
 /// - `Time<Virtual>` moves by the time that was delivered, which is known only after the frame's ticks.
 ///   Before them it holds Bevy's estimate, cut to 250 ms or the real delta.
 /// - A change of pause or speed in `PreUpdate` counts in the same frame. A change of timestep or

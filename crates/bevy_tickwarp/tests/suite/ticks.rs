@@ -202,3 +202,17 @@ fn a_local_in_the_fixed_loop_can_be_made_from_what_startup_inserts() {
     frames(&mut app, 2, ms(20));
     assert_eq!(count(&app), 87);
 }
+
+#[test]
+fn only_real_frames_have_a_work_budget_by_default() {
+    let mut app = app(60.0);
+    let has_none = |app: &mut App| {
+        let limits = clock(app).limits();
+        limits == limits.work_budget(std::time::Duration::MAX)
+    };
+    time::<Virtual>(&mut app).set_relative_speed(100.0);
+    frame(&mut app, ms(20));
+    assert!(has_none(&mut app) && count(&app) == 120);
+    app.insert_resource(TimeUpdateStrategy::Automatic).update();
+    assert!(!has_none(&mut app));
+}
