@@ -2,6 +2,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::past::{Past, Rewindable, Suspicion};
+use super::tape::Tape;
 use super::{Keyframe, Recording, SeekProgress};
 use crate::Error;
 use crate::clock::SimulationClock;
@@ -70,16 +71,14 @@ impl<W, E> Timeline<W, E> {
     /// # Errors
     /// If the budget is too small for one keyframe.
     pub fn new<S: TimeSource>(
-        mut world: W,
+        world: W,
         clock: &SimulationClock<S>,
         budget_bytes: usize,
         keyframe: fn(&W) -> Keyframe<W>,
-    ) -> Result<Self, Error>
-    where
-        W: FixedStepper + InputHandler<E>,
-    {
+    ) -> Result<Self, Error> {
         let functions = Functions { keyframe, digest: |_, _| 0 };
-        let mut past = Past::new(&mut Lent(&mut world, &functions), clock, budget_bytes)?;
+        let first = keyframe(&world).with_its_size();
+        let mut past = Past::starting_with(first, Tape::new(|_| 0), clock, budget_bytes)?;
         if past.keyframe_for(past.head().position()).state.may_hide_a_heap() {
             past.set_most_keyframes(1024);
         }

@@ -123,11 +123,20 @@ impl<E, K> Past<E, K> {
         W: Rewindable<E, Keyframe = K> + ?Sized,
         S: TimeSource,
     {
-        let ((state, bytes), is_open) = (world.keyframe(clock.time()), clock.has_an_open_tick());
+        let first = world.keyframe(clock.time());
+        Self::starting_with(first, Tape::new(W::heap_bytes_of), clock, budget_bytes)
+    }
+
+    pub(crate) fn starting_with<S: TimeSource>(
+        (state, bytes): (K, usize),
+        tape: Tape<E>,
+        clock: &SimulationClock<S>,
+        budget_bytes: usize,
+    ) -> Result<Self, Error> {
+        let is_open = clock.has_an_open_tick();
         let first =
             Stored { state, bytes, clock: clock.game_clock(), inputs: 0, is_open, steps: 0 };
-        let past =
-            Self::of_parts(Tape::new(W::heap_bytes_of), first, None, clock.tick(), budget_bytes);
+        let past = Self::of_parts(tape, first, None, clock.tick(), budget_bytes);
         match past.used_bytes() {
             needed if needed > budget_bytes => {
                 Err(Error::BudgetTooSmall { budget: budget_bytes, needed })
