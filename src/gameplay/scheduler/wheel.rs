@@ -177,7 +177,7 @@ impl Wheel {
             if passed >= self.size() {
                 return None;
             }
-            bits = self.occupied[(slot + passed) / 64 & (words - 1)];
+            bits = self.occupied[((slot + passed) / 64) & (words - 1)];
         }
         from.get().checked_add(passed as u64 + u64::from(bits.trailing_zeros())).map(Tick::new)
     }
