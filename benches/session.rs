@@ -99,8 +99,7 @@ fn timed(work: impl FnOnce()) -> Duration {
 fn race(name: String, world: Cells) -> Result<[String; 7]> {
     let ring_holds = MEMORY / world.save().len();
     let (ticks, turn) = ((60 * ring_holds).max(2400), (ring_holds / 50).max(10));
-    let stick =
-        |frame: usize| frame.is_multiple_of(10).then_some(Control::Axis((), frame as i32 % 999));
+    let stick = |frame: usize| (frame % 10 == 0).then_some(Control::Axis((), frame as i32 % 999));
 
     let by_hand = |keeps: usize| {
         let clock = ClockBuilder::new(RATE).smoothing(true).build(ManualSource::new());
@@ -164,7 +163,7 @@ fn added_under_warp(world: &Cells, ticks: Ticks) -> f64 {
         let mut bare = world.clone();
         session.warp_to(Tick::ZERO + ticks, TimeScale::MAX);
         let warped = timed(|| while !session.advance().unwrap().arrived {});
-        [warped, timed(|| _ = GameClock::new(RATE).run_until(Tick::ZERO + ticks, &mut bare))]
+        [warped, timed(|| GameClock::new(RATE).run_until(Tick::ZERO + ticks, &mut bare))]
     });
     let [warped, bare] =
         [0, 1].map(|which| rounds.map(|round| round[which]).into_iter().min().unwrap());

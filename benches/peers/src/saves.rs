@@ -81,7 +81,8 @@ fn bytes(value: impl Serialize) -> usize {
 
 pub fn hecs_world() {
     let world = &world_of(100_000);
-    let ways: [(_, fn(&World) -> usize); 3] = [
+    type Saver = fn(&World) -> usize;
+    let ways: [(_, Saver); 3] = [
         ("hecs's columns", |world| bytes(ByColumns(world))),
         ("WorldSave", |world| bytes(WorldSave::<Saved>::capture_exact(world).unwrap())),
         ("with an unused 512 bytes", |world| {

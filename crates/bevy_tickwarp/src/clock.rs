@@ -58,13 +58,15 @@ pub struct Clock {
     spare: Option<Box<AppClock>>,
     access: Access,
     /// Changes that wait for the ticks to end, since those run on a copy.
-    asked: Vec<Box<dyn FnOnce(&mut Self) + Send + Sync>>,
+    asked: Vec<Request>,
     pub(crate) errands: Errands,
     pub(crate) requested: Ticks,
     pub(crate) report: FrameReport,
     pub(crate) has_own_limits: bool,
     moves: Moves,
 }
+
+type Request = Box<dyn FnOnce(&mut Clock) + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {

@@ -10,7 +10,9 @@ use crate::states::Gate;
 
 /// The clock keeps them, with the other changes that wait.
 #[derive(Default)]
-pub(crate) struct Errands(pub Vec<Box<dyn FnOnce(&mut World) + Send + Sync>>);
+pub(crate) struct Errands(pub Vec<Errand>);
+
+type Errand = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 impl Errands {
     /// Runs `errand` at once if it can, and else later in the frame. It drops one from an `OnEnter`

@@ -9,9 +9,11 @@ use crate::past::Timeline;
 
 #[derive(Resource, Default)]
 pub(crate) struct Pauses {
-    tests: Vec<Box<dyn Fn(&World) -> bool + Send + Sync>>,
+    tests: Vec<StateTest>,
     has_paused: bool,
 }
+
+type StateTest = Box<dyn Fn(&World) -> bool + Send + Sync>;
 
 impl Pauses {
     pub fn add<S: States>(world: &mut World, state: S) {
