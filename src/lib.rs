@@ -68,6 +68,8 @@ pub mod gameplay;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 pub mod input;
+#[cfg(feature = "session")]
+pub mod lockstep;
 #[cfg(all(doc, not(doctest)))]
 pub mod manual;
 mod pacing;

@@ -3,7 +3,7 @@
 //! - **Start here:** the [`tutorial`], [`session`], [`three_kinds_of_time`], [`drawing`] and [`gameplay_time`].
 //! - **A whole game:** [`input`], [`saves`], [`testing`], [`time_travel`] and [`frames`].
 //! - **High speeds:** [`warp_and_coasting`], [`parts_and_rates`] and [`large_worlds`].
-//! - **Networks:** [`other_clocks`] and [`prediction`].
+//! - **Networks:** [`lockstep`], [`other_clocks`] and [`prediction`].
 //! - **Engines:** [`bevy`], [`hecs`], [`your_own_engine`] and [`integrations`].
 //! - **Reference:** the [`cookbook`], the [`glossary`] and [`performance`].
 
@@ -32,6 +32,7 @@ pages! {
     input: "input",
     integrations: "integrations",
     large_worlds: "large-worlds" with "factory",
+    lockstep: "lockstep",
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance" with "playout",

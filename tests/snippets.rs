@@ -24,6 +24,7 @@ pages! {
     input: "input",
     integrations: "integrations",
     large_worlds: "large-worlds",
+    lockstep: "lockstep",
     other_clocks: "other-clocks",
     parts_and_rates: "parts-and-rates",
     performance: "performance",

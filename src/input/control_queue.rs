@@ -102,6 +102,11 @@ impl<B, E> ControlQueue<B, E> {
         })
     }
 
+    /// Whether a press or an event would be taken.
+    pub(crate) fn has_room(&self) -> bool {
+        self.backlog.discrete() < MAX_EVENTS
+    }
+
     fn ticks_to_next(&self, from: SimTime) -> Ticks {
         let to_telling = from.tick().until(self.must_tell.unwrap_or(Tick::MAX));
         self.backlog.queue.ticks_to_next(from).min(to_telling)
@@ -236,7 +241,7 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
                 return Ok(());
             }
         };
-        if is_news && counts && self.backlog.discrete() >= MAX_EVENTS {
+        if is_news && counts && !self.has_room() {
             return Err(QueueFull { event: control, limit: MAX_EVENTS });
         }
         self.player.apply(&control);

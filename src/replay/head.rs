@@ -72,15 +72,23 @@ impl Head {
         }
     }
 
-    /// [`Self::play_inputs`] for a tape that is played once, and forgets them.
-    pub fn use_up_inputs<E, W>(&mut self, tape: &mut Tape<E>, world: &mut W, step: &mut Step)
+    /// For a tape that is played once: hands over one input that is due, and forgets it. Says whether
+    /// there was one.
+    pub fn use_up_an_input<E, W>(
+        &mut self,
+        tape: &mut Tape<E>,
+        world: &mut W,
+        step: &mut Step,
+    ) -> bool
     where
         W: InputHandler<E> + ?Sized,
     {
-        while self.has_an_input_due() {
+        let is_due = self.has_an_input_due();
+        if is_due {
             tape.log.next(&mut self.next);
             self.hand_over(tape.log.pop_front().expect("it is due"), world, step);
         }
+        is_due
     }
 
     /// At the end of the tape: keeps an input and hands it over, in the tick that takes it whatever

@@ -105,7 +105,7 @@ impl<W: FixedStepper + InputHandler<E>, E> FixedStepper for Replay<W, E> {
     fn step(&mut self, step: &mut Step) {
         if self.follows(step.now()) {
             let Self { world, tape, head, .. } = self;
-            head.use_up_inputs(tape, world, step);
+            while head.use_up_an_input(tape, world, step) {}
             head.step(world, step);
             let tick = head.now.tick();
             if head.expected(tape).is_some_and(|digest| digest != (self.digest)(world, head.now)) {

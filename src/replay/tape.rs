@@ -25,11 +25,13 @@ pub(crate) struct Tape<E> {
     pub log: InputLog<E>,
     /// In order of position.
     pub digests: VecDeque<Digest>,
+    /// The number of the first input that someone has yet to read.
+    pub keeps_inputs_from: u64,
 }
 
 impl<E> Tape<E> {
     pub const fn new(heap_of: fn(&E) -> usize) -> Self {
-        Self { log: InputLog::new(heap_of), digests: VecDeque::new() }
+        Self { log: InputLog::new(heap_of), digests: VecDeque::new(), keeps_inputs_from: u64::MAX }
     }
 
     pub fn bytes(&self) -> usize {
@@ -74,7 +76,7 @@ impl<E> Tape<E> {
     }
 
     pub fn forget_before(&mut self, position: Position) {
-        self.log.forget_before(position.inputs);
+        self.log.forget_before(position.inputs.min(self.keeps_inputs_from));
         self.digests.drain(..self.digests_up_to(position));
         self.digests.shrink_to(4 * self.digests.len());
     }

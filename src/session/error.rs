@@ -3,7 +3,8 @@ use alloc::boxed::Box;
 use crate::testing::Divergence;
 use crate::time::Tick;
 
-/// Why a session refused a call, or stopped.
+/// Why a session, a [`Host`](crate::lockstep::Host) or a [`Guest`](crate::lockstep::Guest) refused a
+/// call, or stopped.
 ///
 /// ```
 /// use tickwarp::session::Error;
@@ -31,7 +32,7 @@ pub enum Error {
     /// Bytes that are not those that were written.
     #[error("the data is damaged: it does not match its checksum")]
     Damaged,
-    /// A file or a save that is past a stated limit.
+    /// A file, a save, a packet or an action that is past a stated limit.
     #[error("the data is too large: it has {found} bytes, and the limit is {limit}")]
     #[non_exhaustive]
     TooLarge {
@@ -88,6 +89,44 @@ pub enum Error {
          internally tagged and flattened types do not, and nor do fields that are sometimes skipped"
     )]
     Unrecordable(postcard::Error),
+
+    /// A packet from a guest that the host has not connected.
+    #[error(
+        "a packet came from player {guest}, who {}",
+        if *.is_own { "is the host's own player and cannot be a guest" } else { "is not connected; call `connect` first" }
+    )]
+    #[non_exhaustive]
+    NotConnected {
+        /// The number in its `PlayerId`.
+        guest: u32,
+        /// Whether that is the host's own.
+        is_own: bool,
+    },
+    /// A packet of another release.
+    #[error(
+        "the other machine speaks version {found} of the lockstep protocol, and this one {own}"
+    )]
+    #[non_exhaustive]
+    OtherProtocol {
+        /// The packet's version.
+        found: u8,
+        /// This release's.
+        own: u8,
+    },
+    /// A packet that no host or guest wrote, although its checksum is right.
+    #[error("the packet is not in the form that its version has")]
+    MalformedPacket,
+    /// An action that a host has dropped.
+    #[error(
+        "the guest sent an action that this game does not know; it probably runs another build"
+    )]
+    UnknownAction,
+    /// An action before a guest has the host's game.
+    #[error("the guest cannot act until it has joined the game")]
+    NotJoined,
+    /// An action of a watcher, or of a host with no player of its own.
+    #[error("nobody plays at this machine, so it cannot act")]
+    NotAPlayer,
 }
 
 const FROM_A_FILE: &str = "The replay was probably made by a build with other rules, or on a platform \

@@ -6,7 +6,7 @@
 //!
 //! [The manual](crate::manual::session) starts with a whole game.
 
-mod actor;
+pub(crate) mod actor;
 mod check;
 mod error;
 pub(crate) mod file;
@@ -14,6 +14,7 @@ mod input;
 pub(crate) mod packed;
 mod save;
 mod saving;
+mod sharing;
 mod state;
 mod travel;
 mod trips;

@@ -16,11 +16,7 @@ use crate::replay::SeekProgress;
 use crate::replay::past::{Past, Place};
 use crate::replay::tape::Tape;
 use crate::sim::GameClock;
-#[cfg(feature = "std")]
-use crate::source::InstantSource as DefaultSource;
-#[cfg(not(feature = "std"))]
-use crate::source::ManualSource as DefaultSource;
-use crate::source::TimeSource;
+use crate::source::{DefaultSource, TimeSource};
 use crate::time::{Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 const DEFAULT_MEMORY: usize = 64_000_000;
@@ -81,6 +77,8 @@ pub struct Session<W, B, E = (), S = DefaultSource> {
     pub(super) past: Past<Packed, Box<[u8]>>,
     pub(super) choice: Choice,
     pub(super) trip: Option<Trip>,
+    /// For the sake of a lockstep host's slowest player.
+    pub(super) speed_limit: Option<TimeScale>,
     /// What was asked for during a trip that must arrive first.
     pub(super) then: Then,
     pub(super) detour: Option<Detour<W>>,
@@ -155,6 +153,7 @@ impl<W: Save, B, E, S: TimeSource> Session<W, B, E, S> {
             queue: ControlQueue::new(),
             choice: Choice::default(),
             trip: None,
+            speed_limit: None,
             then: Then::default(),
             detour: None,
             untold: Vec::new(),
@@ -212,7 +211,7 @@ impl<W, B, E, S: TimeSource> Session<W, B, E, S> {
     /// The pause and speed that are in force, with the clock's other figures. In a warp and in a
     /// rewind, those are the trip's.
     pub fn status(&self) -> ClockStatus {
-        let status = self.clock.status();
+        let status = ClockStatus { time_scale: self.asked_scale(), ..self.clock.status() };
         match self.trip {
             None | Some(Trip::Warp { .. }) => status,
             Some(Trip::Rewind { speed, shown }) => {
@@ -249,12 +248,23 @@ impl<W, B, E, S: TimeSource> Session<W, B, E, S> {
         }
     }
 
-    pub(super) fn is_going_back(&self) -> bool {
+    pub(super) fn asked_scale(&self) -> TimeScale {
+        match self.trip {
+            Some(Trip::Warp { scale, .. }) => scale,
+            _ => self.choice.scale,
+        }
+    }
+
+    pub(super) fn scale_in_force(&self) -> TimeScale {
+        self.asked_scale().min(self.speed_limit.unwrap_or(TimeScale::MAX))
+    }
+
+    pub(crate) fn is_going_back(&self) -> bool {
         matches!(self.trip, Some(Trip::Seek { .. } | Trip::Rewind { .. } | Trip::Landing(_)))
     }
 
     /// Whether no tick is to run, by the player's wish.
-    pub(super) fn stands(&self) -> bool {
+    pub(crate) fn stands(&self) -> bool {
         match self.trip {
             None => self.choice.paused || self.choice.scale == TimeScale::ZERO,
             Some(Trip::Warp { scale, .. }) => scale == TimeScale::ZERO,

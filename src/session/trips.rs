@@ -142,13 +142,13 @@ where
 
     /// Sets the clock by the trip, or else by the standing choice.
     pub(super) fn put_in_force(&mut self) {
-        let (now, Choice { paused, scale }) = (self.time().tick(), self.choice);
-        let (paused, scale, target) = match self.trip {
-            None => (paused, scale, None),
-            Some(Trip::Warp { target, scale }) => (false, scale, Some(target.max(now))),
-            Some(_) => (true, scale, None),
+        let now = self.time().tick();
+        let (paused, target) = match self.trip {
+            None => (self.choice.paused, None),
+            Some(Trip::Warp { target, .. }) => (false, Some(target.max(now))),
+            Some(_) => (true, None),
         };
-        self.clock.set_time_scale(scale);
+        self.clock.set_time_scale(self.scale_in_force());
         self.clock.set_paused(paused);
         match target.into_iter().chain(self.watched_until.filter(|end| *end > now)).min() {
             Some(target) => self.clock.pause_at(target).expect("it has not passed"),

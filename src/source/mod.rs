@@ -14,6 +14,12 @@ pub(crate) use identity::{Counter, Identity};
 pub use instant::InstantSource;
 pub use manual::ManualSource;
 
+/// The source that a type has when its name leaves that out.
+#[cfg(feature = "std")]
+pub(crate) type DefaultSource = InstantSource;
+#[cfg(not(feature = "std"))]
+pub(crate) type DefaultSource = ManualSource;
+
 /// Wall time, which the clock reads to decide how many ticks a frame runs.
 ///
 /// An implementer should:

@@ -44,7 +44,6 @@ pub struct Inbox<E> {
     late: u64,
     restarts: u32,
     stragglers: u8,
-    closed: Tick,
     /// The latest step's tick.
     now: Option<Tick>,
 }
@@ -59,7 +58,6 @@ impl<E> Inbox<E> {
             late: 0,
             restarts: 0,
             stragglers: 0,
-            closed: Tick::ZERO,
             now: None,
         }
     }
@@ -82,15 +80,12 @@ impl<E> Inbox<E> {
         };
 
         if has_restarted {
-            (self.restarts, self.taken, self.closed) = (inputs.restarts, taken, Tick::ZERO);
+            (self.restarts, self.taken) = (inputs.restarts, taken);
             // The client still has these, and now gives them other ticks.
             self.waiting.clear();
         }
         let known = usize::try_from(known).unwrap_or(usize::MAX);
         self.stragglers = if is_a_straggler { self.stragglers + 1 } else { 0 };
-        if !is_a_straggler {
-            self.closed = self.closed.max(inputs.closed_by(known.saturating_add(MOST_WAITING)));
-        }
         for (index, input) in inputs.events.into_iter().skip(known).take(MOST_WAITING).enumerate() {
             match self.waiting.get_mut(index) {
                 // So a wrong tick holds the others up only until the next packet.
@@ -115,12 +110,6 @@ impl<E> Inbox<E> {
     /// When the next event is due. A world coasts at most `from.tick().until(due)`.
     pub fn next_due(&self) -> Option<Tick> {
         self.waiting.front().map(Input::tick)
-    }
-
-    /// Whether all of the client's inputs for `tick` have come. A lockstep world
-    /// [is ready](crate::FixedStepper::is_ready) when that holds for every peer.
-    pub fn has_all_for(&self, tick: Tick) -> bool {
-        tick < self.closed
     }
 
     /// What to send with the snapshot of `now`. Call it between steps, when the world is at `now`.

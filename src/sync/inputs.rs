@@ -10,8 +10,8 @@ pub(super) const MOST_WAITING: usize = 4096;
 /// The inputs that a server has not yet confirmed. Send them all in each packet, and a lost packet
 /// costs only time.
 ///
-/// A [`Prediction`](super::Prediction) keeps one. For lockstep, or a client that predicts nothing,
-/// keep one yourself for each [`Inbox`](super::Inbox) that you send to. It holds at most 4,096
+/// A [`Prediction`](super::Prediction) keeps one. A client that predicts nothing
+/// keeps one itself. It holds at most 4,096
 /// events, and a packet with more does not deserialize.
 ///
 /// ```
@@ -20,10 +20,9 @@ pub(super) const MOST_WAITING: usize = 4096;
 ///
 /// let (mut outbox, mut inbox) = (Inputs::new(), Inbox::new());
 /// outbox.push(Input::new(Tick::new(7), "jump"))?;
-/// outbox.close(Tick::new(8));
 ///
 /// inbox.receive(outbox.clone());
-/// assert!(inbox.has_all_for(Tick::new(7)) && inbox.pop_due(Tick::new(7)).is_some());
+/// assert!(inbox.pop_due(Tick::new(7)).is_some());
 /// outbox.confirm(inbox.receipt(Tick::new(8)));
 /// assert!(outbox.is_empty());
 /// # Ok::<(), tickwarp::QueueFull<&str>>(())
@@ -85,7 +84,7 @@ impl<E> Inputs<E> {
     }
 
     /// Promises that there will be no more inputs for the ticks before `tick`.
-    pub fn close(&mut self, tick: Tick) {
+    pub(super) fn close(&mut self, tick: Tick) {
         self.closed = self.closed.max(tick);
     }
 

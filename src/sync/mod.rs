@@ -39,6 +39,8 @@ pub use input_lead::InputLead;
 pub use inputs::{Inputs, Receipt};
 pub use playout::Playout;
 pub use prediction::Prediction;
+#[cfg(feature = "session")]
+pub(crate) use reading::BriefReading;
 pub use reading::Reading;
 
 pub use crate::time::Moment;

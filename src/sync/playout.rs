@@ -100,6 +100,12 @@ impl Playout {
         self.stream.as_ref().map(|stream| stream.newest().era())
     }
 
+    /// The newest reading that it believes. After [`observe_reading`](Self::observe_reading), use a
+    /// snapshot only if this is its reading. Any other was stale, or is in doubt.
+    pub fn newest(&self) -> Option<Reading> {
+        self.stream.as_ref().map(Stream::newest)
+    }
+
     /// The server's time that the last frame showed. Send it with a shot, so that the server can
     /// judge it by [what the player saw](crate::present::History::value_at).
     pub fn moment(&self) -> Option<Moment> {

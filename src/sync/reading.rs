@@ -83,6 +83,11 @@ impl Reading {
         }
     }
 
+    /// Of a clock that is paused at `time`.
+    pub(crate) fn standing_at(time: SimTime, era: Era) -> Self {
+        Self::new(time, TimeScale::ZERO, era, WallTime::default())
+    }
+
     /// The same with its [`moment`](Self::moment) this far past its tick.
     pub(super) fn with_alpha(self, billionths: u32) -> Self {
         Self { alpha: billionths, ..self }
@@ -92,7 +97,7 @@ impl Reading {
         self.time.rate()
     }
 
-    pub(super) fn speed(self) -> TimeScale {
+    pub(crate) fn speed(self) -> TimeScale {
         TimeScale::from_billionths(self.speed)
     }
 
@@ -125,5 +130,39 @@ impl Reading {
     fn past(self, tick: Tick) -> Moment {
         let is_whole = u64::from(self.alpha) >= BILLION;
         if is_whole { (tick + Ticks::ONE).into() } else { Moment::within(tick, self.alpha) }
+    }
+}
+
+/// A reading in about 12 bytes, for packets that say their own time and game.
+#[cfg(feature = "session")]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct BriefReading {
+    time: SimTime,
+    /// In 65,535ths.
+    alpha: [u8; 2],
+    speed: f32,
+    overdue: u32,
+}
+
+#[cfg(feature = "session")]
+impl Reading {
+    pub(crate) fn brief(self) -> BriefReading {
+        let alpha = ((u64::from(self.alpha) * 0xFFFF / BILLION) as u16).to_le_bytes();
+        BriefReading {
+            time: self.time,
+            alpha,
+            speed: self.speed().as_f64() as f32,
+            overdue: self.overdue,
+        }
+    }
+}
+
+#[cfg(feature = "session")]
+impl BriefReading {
+    pub(crate) fn in_full(self, era: Identity, wall: Duration) -> Reading {
+        let era = Era::identified(era, SimTime::new(Tick::ZERO, self.time.rate()));
+        let speed = TimeScale::from_f64(self.speed.into()).unwrap_or(TimeScale::ZERO);
+        let alpha = (u64::from(u16::from_le_bytes(self.alpha)) * BILLION / 0xFFFF) as u32;
+        Reading { alpha, overdue: self.overdue, ..Reading::new(self.time, speed, era, wall.into()) }
     }
 }

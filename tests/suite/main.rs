@@ -92,12 +92,29 @@ mod sync {
 
 #[cfg(feature = "session")]
 mod session {
+    #[cfg_attr(not(feature = "hecs"), allow(dead_code, reason = "`saves` uses the rest"))]
+    pub mod file_reader;
     mod files;
     mod memory;
     mod model;
     mod pause;
     pub mod town;
     mod trips;
+}
+
+#[cfg(feature = "session")]
+mod lockstep {
+    mod coming_and_going;
+    mod common;
+    mod model;
+    mod packet_reader;
+    mod packets;
+    mod play;
+    #[path = "../../../benches/lockstep/room.rs"]
+    mod room;
+    mod slow_machines;
+    #[path = "../../../benches/lockstep/village.rs"]
+    mod village;
 }
 
 #[cfg(feature = "hecs")]
@@ -123,5 +140,4 @@ mod saves {
     mod golden;
     mod hardening;
     mod readers;
-    pub mod session_reader;
 }

@@ -1,5 +1,5 @@
-//! A server and its clients over UDP on this machine, or three peers in lockstep. `server.rs`,
-//! `client.rs` and `lockstep.rs` are the parts to copy.
+//! A server and its clients over UDP on this machine, or a host and its guests in lockstep.
+//! `server.rs`, `client.rs` and `lockstep/machines.rs` are the parts to copy.
 
 mod bot;
 mod client;
@@ -42,8 +42,6 @@ use crate::wire::{Link, Wire};
 const SETTLING: u64 = 3;
 /// Whether each client predicts and follows the manual, and its frame rate.
 const CLIENTS: [(bool, u32); PLAYERS] = [(true, 144), (true, 60), (false, 144)];
-/// How long one peer of the lockstep game stalls, halfway through.
-const STALL: Duration = Duration::from_millis(300);
 
 /// Runs a server and two clients that predict, beside a client with a fixed delay.
 #[derive(Parser)]
@@ -57,8 +55,8 @@ struct Args {
     /// Have the server stop without a word
     #[arg(long)]
     vanish: bool,
-    /// Play three peers in lockstep, in place of a server and its clients
-    #[arg(long, conflicts_with = "vanish")]
+    /// Share a colony in lockstep, in place of a server and its clients
+    #[arg(long, conflicts_with_all = ["vanish", "seconds"])]
     lockstep: bool,
 }
 
@@ -70,8 +68,7 @@ async fn main() -> ExitCode {
 async fn run(args: Args) -> Result<()> {
     let link = args.link.as_deref().map_or_else(|| Ok(mock_link()), recorded_link)?;
     if args.lockstep {
-        println!("{}", report::of_peers(&play_in_lockstep(link, args.seconds).await?));
-        println!("\nThe last peer stalled for {STALL:?}, and all three ended in the same state.");
+        println!("{}", lockstep::play(link).await?);
         return Ok(());
     }
     let (rows, dropped) = play(link, args.seconds, args.vanish).await?;
@@ -127,23 +124,6 @@ async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<Row>, Tic
     Ok((rows, dropped))
 }
 
-async fn play_in_lockstep(link: Link, seconds: u64) -> Result<Vec<lockstep::Outcome>> {
-    let open = || Wire::on_free_port(link.clone());
-    let wires = [open().await?, open().await?, open().await?];
-    let addresses = [wires[0].address()?, wires[1].address()?, wires[2].address()?];
-    let (length, mut player) = (Duration::from_secs(seconds), 0);
-    let [first, second, third] = wires.map(|wire| {
-        let stall = length / 2..length / 2 + if player == 2 { STALL } else { Duration::ZERO };
-        let role = lockstep::Role { player, end: Tick::ZERO + RATE.ticks_in(length), stall };
-        player += 1;
-        lockstep::play(role, wire, addresses)
-    });
-    let outcomes = <[_; PLAYERS]>::from(tokio::try_join!(first, second, third)?);
-    let is_in_sync = outcomes.iter().all(|outcome| outcome.places == outcomes[0].places);
-    ensure!(is_in_sync, "the peers' states differ");
-    Ok(outcomes.into())
-}
-
 /// These run on the real clock, and so assert nothing about speed.
 #[cfg(test)]
 mod tests {
@@ -161,12 +141,9 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn peers_in_lockstep_end_in_one_state() {
-        let outcomes = play_in_lockstep(mock_link(), 4).await.unwrap();
-        assert!(
-            outcomes[0].places == outcomes[2].places
-                && outcomes[0].places[0] != outcomes[0].places[1]
-        );
+    async fn a_lockstep_game_ends_in_one_state_and_names_its_desync() {
+        let report = lockstep::play(mock_link()).await.unwrap();
+        assert!(report.contains("harvests"), "{report}");
     }
 
     #[tokio::test]

@@ -1,7 +1,6 @@
 //! The tables that a run prints.
 
 use crate::bot::Feel;
-use crate::lockstep;
 use crate::server::Score;
 use crate::table::table;
 use crate::viewing::Looks;
@@ -48,22 +47,4 @@ pub fn of_clients(rows: &[Row]) -> String {
     ];
     let others = table(["Client", "Others' age", "Rough", "Late inputs", "Hits"], others);
     format!("{others}\n\n{}", table(own_header, own))
-}
-
-pub fn of_peers(outcomes: &[lockstep::Outcome]) -> String {
-    let rows = outcomes.iter().enumerate().map(|(peer, outcome)| {
-        let lockstep::Outcome { places, speeds, bytes_a_second } = outcome;
-        let count = |test: fn(f64) -> bool| speeds.iter().filter(|speed| test(**speed)).count();
-        [
-            peer.to_string(),
-            format!("{} of {}", count(|speed| speed == 0.0), speeds.len()),
-            count(|speed| speed < 0.5).to_string(),
-            format!("{:.2}×", speeds.iter().copied().fold(0.0, f64::max)),
-            format!("{bytes_a_second:.0}"),
-            format!("{places:.2?}"),
-        ]
-    });
-    let header =
-        ["Peer", "Still frames", "Under half speed", "Fastest", "Bytes/s", "Places at the end"];
-    table(header, rows).to_string()
 }

@@ -48,14 +48,19 @@ impl Wire {
         });
     }
 
+    /// A packet that has come, if it reads as a message.
+    pub fn try_receive<T: DeserializeOwned>(&self) -> Option<(T, SocketAddr)> {
+        let mut buffer = [0; 1400];
+        let (length, from) = self.socket.try_recv_from(&mut buffer).ok()?;
+        Some((postcard::from_bytes(&buffer[..length]).ok()?, from))
+    }
+
     /// The next packet that reads as a message.
     pub async fn receive<T: DeserializeOwned>(&self) -> (T, SocketAddr) {
-        let mut buffer = [0; 1400];
         loop {
-            if let Ok((length, from)) = self.socket.recv_from(&mut buffer).await
-                && let Ok(message) = postcard::from_bytes(&buffer[..length])
-            {
-                return (message, from);
+            _ = self.socket.readable().await;
+            if let Some(message) = self.try_receive() {
+                return message;
             }
         }
     }

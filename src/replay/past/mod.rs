@@ -20,7 +20,7 @@ use super::tape::{Position, Tape};
 use crate::Error;
 use crate::clock::SimulationClock;
 use crate::sim::{FixedStepper, GameClock, InputHandler};
-use crate::source::TimeSource;
+use crate::source::{Identity, TimeSource};
 use crate::time::{SimTime, Tick, Ticks};
 
 /// A world whose state a [`Past`] can keep, and put back.
@@ -84,6 +84,8 @@ pub trait Rewindable<E>: FixedStepper + InputHandler<E> {
 #[derive(Debug)]
 pub struct Past<E, K> {
     tape: Tape<E>,
+    /// It changes when any of the future is forgotten.
+    line: Identity,
     store: Store<K>,
     place: Place,
     end: Tick,
@@ -161,6 +163,7 @@ impl<E, K> Past<E, K> {
             place: Place { head, steps: 0, next_keyframe: None },
             store,
             tape,
+            line: Identity::new(),
             end,
             budget,
             spacing: Ticks::new(900),
@@ -175,6 +178,16 @@ impl<E, K> Past<E, K> {
 
     pub(crate) fn tape(&self) -> &Tape<E> {
         &self.tape
+    }
+
+    pub(crate) fn line(&self) -> Identity {
+        self.line
+    }
+
+    /// Forgets no input from here on, until the next call. Gives the number of the first.
+    pub(crate) fn keep_new_inputs(&mut self) -> u64 {
+        self.tape.keeps_inputs_from = self.tape.log.end();
+        self.tape.log.end()
     }
 
     pub(crate) fn head(&self) -> Head {
@@ -267,10 +280,15 @@ impl<E, K> Past<E, K> {
     /// Forgets all that comes after the present.
     pub fn branch(&mut self) {
         let here = self.place.head.position();
-        self.tape.forget_after(here);
-        self.store.forget_after(here);
+        self.forget_after(here);
         self.place.head.look_ahead(&self.tape);
         (self.end, self.fault, self.place.next_keyframe) = (here.tick, None, None);
+    }
+
+    fn forget_after(&mut self, position: Position) {
+        self.tape.forget_after(position);
+        self.store.forget_after(position);
+        self.line = Identity::new();
     }
 
     /// Forgets what it can of the past before `tick`, and of that before the present at most.

@@ -180,8 +180,7 @@ impl<E: Clone, K> Past<E, K> {
         if self.place.head.torn.is_some() && self.now().tick() == self.end {
             // The inputs of a step that panicked belong to no finished tick.
             let finished = self.tape.start_of(self.end).max(self.store.first().position());
-            self.tape.forget_after(finished);
-            self.store.forget_after(finished);
+            self.forget_after(finished);
         }
         self.store.keep_rungs_to(goal.latest_start);
         let (stored, steps) = self.store.nearest(goal.latest_start);

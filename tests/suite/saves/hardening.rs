@@ -5,8 +5,8 @@ use proptest::sample::Index;
 
 use super::golden::path;
 use super::readers::{Format, READERS, Reader};
-use super::session_reader::read_session_file;
 use crate::common::seeded;
+use crate::session::file_reader::read_session_file;
 
 const EXTREMES: [u64; 8] =
     [0, 1, 999_999_999, 1_000_000_000, u32::MAX as u64, 1 << 63, u64::MAX - 1, u64::MAX];

@@ -2,9 +2,9 @@ use rstest::rstest;
 use tickwarp::prelude::*;
 use tickwarp::session::{Error, check_determinism};
 
+use super::file_reader::resealed;
 use super::town::{Order, Player, Rules, Town};
 use crate::common::*;
-use crate::saves::session_reader::resealed;
 
 /// It ends in a pause, with a house just built.
 pub fn played() -> Player {

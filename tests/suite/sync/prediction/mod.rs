@@ -1,7 +1,6 @@
 //! `Prediction`, `Inputs` and `Inbox`, on a world with keys, a mouse, cues, lives, halts and coasts.
 
 mod cases;
-mod lockstep;
 mod packets;
 mod promise;
 

@@ -11,7 +11,6 @@ fn outbox(ticks: impl IntoIterator<Item = u64>) -> Inputs<u64> {
     let mut outbox = Inputs::new();
     for (number, tick) in (0..).zip(ticks) {
         outbox.push(Input::new(Tick::new(tick), number)).unwrap();
-        outbox.close(Tick::new(tick));
     }
     outbox
 }
@@ -42,10 +41,9 @@ fn an_event_keeps_its_fraction_unless_it_is_late() {
 }
 
 #[test]
-fn a_cut_packet_closes_only_what_it_holds() {
+fn the_rest_of_a_cut_packet_follows() {
     let (mut outbox, mut inbox) = (outbox([1, 4, 4, 9]), Inbox::new());
     inbox.receive(outbox.oldest(2));
-    assert_eq!([3, 4].map(|tick| inbox.has_all_for(Tick::new(tick))), [true, false]);
     assert_eq!(taken(&mut inbox, 0..5), [(1, 0), (4, 1)]);
     outbox.confirm(inbox.receipt(Tick::new(5)));
     inbox.receive(outbox.oldest(2));
@@ -53,7 +51,7 @@ fn a_cut_packet_closes_only_what_it_holds() {
 }
 
 #[test]
-fn an_input_for_a_closed_tick_is_put_off_and_a_full_outbox_gives_it_back() {
+fn an_input_for_an_earlier_tick_is_put_off_and_a_full_outbox_gives_it_back() {
     let (mut outbox, mut inbox) = (outbox([5, 2]), Inbox::new());
     inbox.receive(outbox.clone());
     assert_eq!(taken(&mut inbox, 0..9), [(5, 0), (5, 1)]);
@@ -74,7 +72,6 @@ fn joining_again_at_an_earlier_tick_loses_nothing(#[values(false, true)] is_a_ne
     outbox.restart(Tick::new(3));
     inbox.receive(outbox.clone());
     inbox.receive(straggler);
-    assert!(!inbox.has_all_for(Tick::new(3)));
     assert_eq!(taken(&mut inbox, 0..9), [(3, 1), (3, 2)]);
     outbox.confirm(inbox.receipt(Tick::new(9)));
     assert!(outbox.is_empty());
@@ -93,7 +90,6 @@ fn an_absurd_packet_does_no_lasting_harm(
         inbox.receive(packet);
     }
     (0..70).for_each(|_| inbox.receive(outbox.clone()));
-    assert_eq!([7, 8].map(|tick| inbox.has_all_for(Tick::new(tick))), [true, false]);
     assert_eq!(taken(&mut inbox, 1..20), [(2, 0), (8, 1)]);
 }
 
