@@ -14,33 +14,15 @@
 //! Real network delay has a long tail and comes in bursts. So both network types keep a record of
 //! recent delays, and choose the margin at which more delay would cost more than it saves.
 
-mod answers;
-mod bare_ticks;
-mod delays;
-mod following_source;
-mod inbox;
-mod input_lead;
-mod inputs;
-mod past_states;
-mod path;
-mod playout;
-mod prediction;
-mod reading;
+mod follow;
+mod predict;
 mod slewing;
-mod steering;
-mod stream;
-mod trust;
-mod wall_time;
+mod song;
 
-pub use delays::LinkStatus;
-pub use following_source::FollowingSource;
-pub use inbox::Inbox;
-pub use input_lead::InputLead;
-pub use inputs::{Inputs, Receipt};
-pub use playout::Playout;
-pub use prediction::Prediction;
 #[cfg(feature = "session")]
-pub(crate) use reading::BriefReading;
-pub use reading::Reading;
+pub(crate) use follow::BriefReading;
+pub use follow::{InputLead, LinkStatus, Playout, Reading};
+pub use predict::{Inbox, Inputs, Prediction, Receipt};
+pub use song::FollowingSource;
 
 pub use crate::time::Moment;

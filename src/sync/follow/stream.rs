@@ -6,9 +6,9 @@
 use super::Reading;
 use super::delays::Delays;
 use super::path::{Knot, Path};
-use super::slewing::{LEFT_BY_A_JUMP, slewed};
 use super::trust::{Heard, Trust};
 use super::wall_time::WallTime;
+use crate::sync::slewing::{LEFT_BY_A_JUMP, slewed};
 use crate::time::{Moment, Ticks};
 
 /// The time over which a small error is corrected.

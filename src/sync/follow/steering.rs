@@ -2,10 +2,9 @@
 
 use core::time::Duration;
 
-use super::delays::duration;
-use super::slewing::MOST_SLEW;
 use crate::clock::SimulationClock;
 use crate::source::TimeSource;
+use crate::sync::slewing::{MOST_SLEW, duration};
 use crate::time::{Moment, Slew, TimeScale};
 
 /// The wall seconds over which slew corrects a small error.

@@ -1,9 +1,8 @@
 use core::cell::Cell;
 use core::time::Duration;
 
-use super::delays::duration;
-use super::slewing::slewed;
 use crate::source::TimeSource;
+use crate::sync::slewing::{duration, slewed};
 
 /// The seconds over which an error is corrected.
 const CORRECTION: f64 = 0.5;

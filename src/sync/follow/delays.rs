@@ -6,7 +6,7 @@
 
 use core::time::Duration;
 
-use super::slewing::{LEFT_BY_A_JUMP, MOST_SLEW};
+use crate::sync::slewing::{LEFT_BY_A_JUMP, MOST_SLEW, duration};
 
 /// How long a floor is measured for: several packets even at 10 Hz.
 const SPELL: f64 = 0.25;
@@ -42,10 +42,6 @@ pub struct LinkStatus {
     pub jitter: Duration,
     /// How much later than the earliest ones a packet can be, and still be in time.
     pub margin: Duration,
-}
-
-pub(super) fn duration(secs: f64) -> Duration {
-    Duration::try_from_secs_f64(secs).unwrap_or_default()
 }
 
 /// What a delay beyond the margin costs.
