@@ -3,10 +3,10 @@
 mod engines;
 #[path = "../../examples/common/exit.rs"]
 mod exit;
+mod film;
 #[path = "../../examples/common/folder.rs"]
 mod folder;
 mod lead;
-#[path = "../../examples/common/link.rs"]
 mod link;
 mod playout;
 mod plot;
@@ -17,20 +17,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Parser;
 use engines::{Lightyear, Mirror, Unity};
+use film::{FRAME, Film, SETTLED};
 use lead::Inputs;
-use link::RecordedLink;
-use playout::{Film, WithReadings};
+use link::Link;
+use playout::WithReadings;
 use tickwarp::prelude::*;
 use tickwarp::sync::{Playout, Reading};
-use tickwarp::testing::MockLink;
 
 const TICK: f64 = 1.0 / 60.0;
-const FRAME: f64 = 1.0 / 144.0;
-/// Nothing before this second is scored.
-const SETTLED: f64 = 5.0;
 
 /// The client's clock has its own origin, and runs 50 ppm fast.
 fn local(now: f64) -> f64 {
@@ -40,7 +37,10 @@ fn local(now: f64) -> f64 {
 /// The reading of a server that has run steadily since time 0.
 fn reading_at(now: f64) -> Reading {
     let now = Duration::from_secs_f64(now);
-    let mut server = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    // Its clones have one era.
+    thread_local!(static SERVER: SimulationClock<ManualSource> = SimulationClock::new(ManualSource::new(), TickRate::HZ_60));
+    let mut server = SERVER.with(Clone::clone);
+    *server.source_mut() = ManualSource::new();
     let ticks = Ticks::new((now.as_secs_f64() / TICK) as u64);
     server.commit_ticks(ticks);
     server.source().advance(TickRate::HZ_60.duration_of(ticks).min(now));
@@ -63,51 +63,7 @@ struct Args {
     bench: bool,
 }
 
-struct Link {
-    name: String,
-    secs: f64,
-    delays: Box<dyn Fn(Duration) -> Option<Duration>>,
-}
-
 impl Link {
-    fn read(path: &Path) -> Result<Self> {
-        let (link, name) = (RecordedLink::read(path)?, path.file_stem().unwrap_or_default());
-        let link = Self {
-            name: name.to_string_lossy().into(),
-            secs: link.length().as_secs_f64(),
-            delays: Box::new(move |sent| link.delay(sent)),
-        };
-        let mut scored = (20 * SETTLED as u64..(20.0 * (link.secs - 2.0)) as u64)
-            .filter_map(|packet| link.delay(packet as f64 / 20.0));
-        ensure!(
-            scored.any(|delay| delay < 1.0),
-            "{} has nothing to score: packets must get through after its first {SETTLED} s",
-            path.display()
-        );
-        Ok(link)
-    }
-
-    fn mocks() -> Vec<Self> {
-        let ms = Duration::from_millis;
-        let mocks = [
-            ("mock wired", MockLink::steady(ms(8), 1).jittery(ms(1))),
-            ("mock jittery", MockLink::steady(ms(25), 2).jittery(ms(12))),
-            ("mock bursty", MockLink::steady(ms(5), 3).jittery(ms(3)).bursty(ms(300))),
-            ("mock lossy", MockLink::steady(ms(60), 4).jittery(ms(6)).lossy(0.03)),
-        ];
-        mocks
-            .map(|(name, link)| Self {
-                name: name.into(),
-                secs: 180.0,
-                delays: Box::new(move |sent| link.delay(sent)),
-            })
-            .into()
-    }
-
-    fn delay(&self, sent: f64) -> Option<f64> {
-        (self.delays)(Duration::from_secs_f64(sent)).map(|delay| delay.as_secs_f64())
-    }
-
     /// Ours, and then the three engines'.
     fn films(&self, every: usize, has_readings: bool) -> [Film; 4] {
         let (interval, playout) = (every as f64 * TICK, Playout::new(TickRate::HZ_60));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tickwarp::Tick;
 use tickwarp::sync::Playout;
 
-use crate::{FRAME, Link, SETTLED, TICK, local, reading_at};
+use crate::{FRAME, Film, Link, TICK, local, reading_at};
 
 pub trait Follower {
     fn observe(&mut self, tick: u64, now: f64);
@@ -36,18 +36,6 @@ impl Follower for WithReadings {
     fn frame(&mut self, now: f64, delta: f64) -> f64 {
         self.0.frame(now, delta)
     }
-}
-
-/// What a player saw: for each frame its true time, and the server's time that it showed.
-pub struct Film {
-    pub frames: Vec<(f64, f64)>,
-    least_delay: f64,
-}
-
-pub struct Cost {
-    pub age_ms: f64,
-    pub rough_percent: f64,
-    pub total: f64,
 }
 
 impl Film {
@@ -81,23 +69,5 @@ impl Film {
             }
         }
         Self { frames, least_delay }
-    }
-
-    pub fn cost(&self) -> Cost {
-        let (mut age, mut rough, mut wobble, mut count) = (0.0, 0.0, 0.0, 0.0);
-        for pair in self.frames.windows(2).filter(|pair| pair[1].0 >= SETTLED) {
-            let [(_, before), (now, shown)] = [pair[0], pair[1]];
-            let speed_error = ((shown - before) / FRAME - 1.0).abs();
-            age += now - self.least_delay - shown;
-            wobble += speed_error.min(0.1);
-            rough += (speed_error - 0.1).max(0.0);
-            count += 1.0;
-        }
-        let (age_ms, rough_percent) = (1e3 * age / count, 100.0 * rough / count);
-        Cost {
-            age_ms,
-            rough_percent,
-            total: age_ms + 25.0 * rough_percent + 5.0 * 100.0 * wobble / count,
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use plotters::prelude::*;
 
-use crate::playout::Film;
+use crate::film::Film;
 use crate::{Link, SETTLED};
 
 const SECS: f64 = 30.0;

@@ -176,6 +176,18 @@ impl<B: Clone + PartialEq, E> ControlQueue<B, E> {
         }
     }
 
+    pub(crate) fn levels(&self) -> &Levels<B> {
+        &self.player
+    }
+
+    /// Queues what it takes for the player to hold `levels`, with no press.
+    pub(crate) fn change_levels_to(&mut self, levels: &Levels<B>) {
+        while let Some(control) = self.player.change_towards(levels) {
+            self.player.apply(&control);
+            self.backlog.push(None, control);
+        }
+    }
+
     pub(crate) fn holds(&self, button: &B) -> bool {
         self.player.holds(button)
     }

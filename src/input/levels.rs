@@ -53,9 +53,36 @@ impl<B: Clone + PartialEq> Levels<B> {
 
     /// The controls that bring any levels to these, with no press.
     pub fn telling<E>(&self) -> impl Iterator<Item = Control<B, E>> {
-        let (buttons, axes) = (self.buttons.len() as u32, self.axes.len() as u32);
         (self.buttons.iter().cloned().map(Control::Hold))
             .chain(self.axes.iter().map(|(axis, value)| Control::Axis(axis.clone(), *value)))
-            .chain([Control::ReleaseOthers { buttons, axes }])
+            .chain([self.release_of_the_others()])
+    }
+
+    /// What ends a telling of these.
+    pub fn release_of_the_others<E>(&self) -> Control<B, E> {
+        Control::ReleaseOthers { buttons: self.buttons.len() as u32, axes: self.axes.len() as u32 }
+    }
+
+    /// One control that brings these nearer to `goal` with no press, unless they are there.
+    pub fn change_towards<E>(&self, goal: &Self) -> Option<Control<B, E>> {
+        let released = self.buttons.iter().filter(|button| !goal.holds(button));
+        let held = goal.buttons.iter().filter(|button| !self.holds(button));
+        let axes = self.axes.iter().chain(&goal.axes).map(|(axis, _)| axis);
+        let moved = axes.filter(|axis| self.axis(axis) != goal.axis(axis));
+        (released.cloned().map(Control::Release).chain(held.cloned().map(Control::Hold)))
+            .chain(moved.map(|axis| Control::Axis(axis.clone(), goal.axis(axis))))
+            .next()
+    }
+
+    pub fn len(&self) -> usize {
+        self.buttons.len() + self.axes.len()
+    }
+
+    pub fn grows_by<E>(&self, control: &Control<B, E>) -> bool {
+        match control {
+            Control::Press(button) | Control::Hold(button) => !self.holds(button),
+            Control::Axis(axis, value) => self.axis(axis) == 0 && *value != 0,
+            _ => false,
+        }
     }
 }

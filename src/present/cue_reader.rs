@@ -1,7 +1,9 @@
 use alloc::collections::VecDeque;
 use core::iter;
+use core::time::Duration;
 
 use super::cues::Cue;
+use super::tolerance::Tolerance;
 use super::undone::Undone;
 use super::{Cues, Era, PresentationInstant, Serial};
 use crate::time::{SimTime, Tick, Ticks};
@@ -39,7 +41,7 @@ pub struct CueReader<E> {
     undone: Undone<E>,
     /// What it last started again for.
     started: Option<(Era, Serial)>,
-    tolerance: Ticks,
+    tolerance: Tolerance,
     missed: u64,
 }
 
@@ -51,6 +53,15 @@ impl<E> CueReader<E> {
 
     /// A reader that also knows a cue again when a rollback has moved it by up to `tolerance`.
     pub const fn with_tolerance(tolerance: Ticks) -> Self {
+        Self::tolerating(Tolerance::Ticks(tolerance))
+    }
+
+    /// One that knows a cue again wherever it has moved, for at least `span` of wall time.
+    pub(crate) const fn remembering(span: Duration) -> Self {
+        Self::tolerating(Tolerance::lately(span))
+    }
+
+    const fn tolerating(tolerance: Tolerance) -> Self {
         let passed = VecDeque::new();
         let undone = Undone::new();
         Self { position: 0, passed, undone, started: None, tolerance, missed: 0 }
@@ -85,13 +96,12 @@ impl<E: Clone + PartialEq> CueReader<E> {
     ) -> impl Iterator<Item = (SimTime, E)> + 'a {
         let max_age = cues.limits.max_age.as_secs_f64();
         // However far a frame of warp goes, its cues are new. Those of a stall are not.
-        let is_of_the_frame = move |cue: &Cue<E>| {
+        let is_of_the_frame = move |time: SimTime| {
             cues.limits.kept_at_any_age() > 0
                 && at.delta() <= cues.limits.max_age
-                && cue.time.secs_since(at.frame_start()) >= 0.0
+                && time.secs_since(at.frame_start()) >= 0.0
         };
-        let is_stale =
-            move |cue: &Cue<E>| at.secs_since(cue.time) > max_age && !is_of_the_frame(cue);
+        let is_stale = move |time| at.secs_since(time) > max_age && !is_of_the_frame(time);
         if self.started.replace((at.era(), at.hush())) != Some((at.era(), at.hush())) {
             let start = at.era().start();
             self.start_again(cues, |cue| match at.hush() {
@@ -103,18 +113,19 @@ impl<E: Clone + PartialEq> CueReader<E> {
             self.missed = if has_a_past { 0 } else { cues.forgotten };
         }
         self.missed += cues.forgotten.saturating_sub(self.position);
+        self.tolerance.count_a_frame(at);
+        self.undone.forget_while(|cue| self.tolerance.has_run_out(cue.time, is_stale));
         self.go_back_to_what_is_unchanged(cues);
         self.forget_with(cues);
-        self.undone.forget_while(is_stale);
 
         iter::from_fn(move || {
             loop {
                 let cue = cues.at_position(self.position).filter(|cue| at.lets_out(cue.time))?;
                 self.position += 1;
                 self.passed.push_back(cue.clone());
-                match self.undone.take(cue, self.tolerance) {
+                match self.undone.take(cue, self.tolerance.ticks()) {
                     true => {}
-                    false if is_stale(cue) => self.missed += 1,
+                    false if is_stale(cue.time) => self.missed += 1,
                     false => return Some((cue.time, cue.value.clone())),
                 }
             }
@@ -123,6 +134,7 @@ impl<E: Clone + PartialEq> CueReader<E> {
 
     fn start_again(&mut self, cues: &Cues<E>, is_past: impl Fn(&Cue<E>) -> bool) {
         self.undone.clear();
+        self.tolerance.start_again();
         self.passed.clear();
         self.passed.extend(cues.kept.iter().take_while(|cue| is_past(cue)).cloned());
         self.position = cues.forgotten + self.passed.len() as u64;

@@ -88,6 +88,11 @@ impl<T> History<T> {
         self.entries.iter_mut().for_each(|entry| by(&mut entry.value));
     }
 
+    /// Keeps what it takes to sample at `moment` or later.
+    pub(crate) fn forget_what_has_passed(&mut self, moment: Moment) {
+        self.entries.drain(..self.count_until(moment.tick()).saturating_sub(1));
+    }
+
     fn put(&mut self, time: SimTime, value: T, teleport: bool) {
         let rate = self.rate.unwrap_or(time.rate());
         let entry = Entry { tick: time.tick_at(rate), teleport, value };

@@ -42,6 +42,7 @@ mod interpolate;
 mod interpolated;
 mod linear;
 mod presentation;
+mod tolerance;
 mod undone;
 
 pub use angle::Angle;

@@ -1,7 +1,10 @@
-//! Following another clock: a server's, another thread's, or a song's.
+//! Playing with a server, and following another clock: a server's, another thread's, or a song's.
 //!
-//! There are no sockets and no protocol here. The other clock gives a [`Reading`], and your
-//! transport carries it.
+//! A [`Client`] predicts its own player and draws all the rest. The server has a [`Seat`] for it.
+//! There are no sockets here, and snapshots are yours. [The manual](crate::manual::prediction) has a whole game.
+//!
+//! They are made of these parts, for those with a protocol of their own. The other clock gives a
+//! [`Reading`], and your transport carries it.
 //!
 //! | To know | Use |
 //! |---|---|
@@ -11,7 +14,7 @@
 //! | a point between ticks, to send to another machine | [`Moment`] |
 //! | a song's position, smoothly | [`FollowingSource`] |
 //!
-//! Real network delay has a long tail and comes in bursts. So both network types keep a record of
+//! Real network delay has a long tail and comes in bursts. So a playout and a lead keep a record of
 //! recent delays, and choose the margin at which more delay would cost more than it saves.
 
 mod follow;
@@ -22,7 +25,9 @@ mod song;
 #[cfg(feature = "session")]
 pub(crate) use follow::BriefReading;
 pub use follow::{InputLead, LinkStatus, Playout, Reading};
-pub use predict::{Inbox, Inputs, Prediction, Receipt};
+pub use predict::{
+    Client, ClientFrame, Header, Inbox, InputRefused, Inputs, Packet, Prediction, Receipt, Seat,
+};
 pub use song::FollowingSource;
 
 pub use crate::time::Moment;

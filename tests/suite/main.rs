@@ -76,6 +76,8 @@ mod replay {
 mod sync {
     #[cfg(feature = "serde")]
     mod bare_ticks;
+    #[cfg(feature = "serde")]
+    mod client;
     mod following_source;
     #[cfg(feature = "serde")]
     mod game;

@@ -1,26 +1,38 @@
 //! A player who turns and shoots by what is drawn, and notes how the game feels.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tickwarp::prelude::*;
 
-use crate::game::{Action, SPEED, Shot, target_of};
-use crate::session::Drawn;
+use crate::client::{Drawn, Player};
+use crate::game::{SPEED, Shot, Stick, target_of};
 use crate::viewing::Viewing;
 
 /// In seconds.
 const SHOOT_EVERY: f64 = 0.17;
+const RECONNECTS_AFTER: f64 = 1.5;
+
+#[derive(Clone, Copy)]
+pub struct Role {
+    /// If not, it looks at its own runner in the snapshots, and asks for no compensation.
+    pub predicts: bool,
+    pub fps: u32,
+    pub reconnects: bool,
+}
 
 /// All times are seconds on the server's source.
 pub struct Bot {
-    player: usize,
+    pub player: usize,
+    pub role: Role,
     time: InstantSource,
+    /// After this it only holds its stick.
     counted: Range<f64>,
-    turns: u32,
+    pub direction: i32,
     next_turn: f64,
     next_shot: f64,
-    /// When the turn was pressed that is not yet drawn.
-    pressed: Option<f64>,
+    /// When it made the turn that is not yet drawn.
+    turned: Option<f64>,
     /// The last frame's time, and where it drew the player.
     last: (f64, f64),
     pub viewing: Viewing,
@@ -29,67 +41,91 @@ pub struct Bot {
 
 #[derive(Clone, Debug, Default)]
 pub struct Feel {
-    /// From each press to the first frame that showed it, while the game ran at real time.
+    /// From each turn of the stick to the first frame that showed it, while the game ran at real time.
     pub answers: Vec<f64>,
     pub corrections: u32,
+    pub joins: u32,
     /// In metres, beyond what running explains.
     pub largest_jump: f64,
     pub skids: Vec<u32>,
+    pub knocks: Vec<Tick>,
 }
 
 impl Feel {
     pub fn heard_twice(&self) -> usize {
-        self.skids.len() - std::collections::BTreeSet::from_iter(&self.skids).len()
+        self.sounds()
+            - BTreeSet::from_iter(&self.skids).len()
+            - BTreeSet::from_iter(&self.knocks).len()
+    }
+
+    pub fn sounds(&self) -> usize {
+        self.skids.len() + self.knocks.len()
     }
 }
 
 impl Bot {
-    pub fn new(player: usize, time: InstantSource, counted: Range<f64>) -> Self {
+    pub fn new(player: usize, role: Role, time: InstantSource, counted: Range<f64>) -> Self {
         Self {
             player,
+            role,
             time,
             counted,
-            turns: 0,
+            direction: 1,
             next_turn: 1.0,
             next_shot: 1.0,
-            pressed: None,
+            turned: None,
             last: (0.0, 0.0),
             viewing: Viewing::new(time),
             feel: Feel::default(),
         }
     }
 
-    pub fn look_at(&mut self, drawn: &Drawn) -> Option<Action> {
-        let now = self.time.now().as_secs_f64();
-        self.note(now, drawn);
-        if now >= self.next_turn && drawn.is_at_real_time {
-            (self.turns, self.pressed) = (self.turns + 1, Some(now));
-            self.next_turn = now + 0.61 + 0.07 * self.player as f64;
-            Some(Action::Turn)
-        } else if now >= self.next_shot && drawn.has_ticked {
-            self.next_shot = now + SHOOT_EVERY;
-            // It aims exactly at what it draws.
-            Some(Action::Shoot(Shot {
-                aim: drawn.others[target_of(self.player)],
-                seen: drawn.seen,
-            }))
-        } else {
-            None
+    pub fn play(&mut self, drawn: &Drawn, player: &mut Player) {
+        let (now, frame) = (self.time.now().as_secs_f64(), &drawn.frame);
+        self.feel.joins += u32::from(frame.own_at.is_cut());
+        if now < self.counted.end {
+            self.note(now, drawn, player);
+            if now >= self.next_turn {
+                (self.direction, self.turned) = (-self.direction, Some(now));
+                self.next_turn = now + 0.61 + 0.07 * self.player as f64;
+            }
+            if now >= self.next_shot {
+                self.next_shot = now + SHOOT_EVERY;
+                // It aims exactly at what it draws. A shot in a pause is refused.
+                let aim = frame.view.places[target_of(self.player)];
+                _ = player.client.input(Control::Event(Shot {
+                    aim,
+                    seen: self.role.predicts.then_some(frame.seen),
+                }));
+            }
+        } else if self.role.reconnects && now > self.counted.end + RECONNECTS_AFTER {
+            (*player, self.role.reconnects) = (Player::new(self.player), false);
         }
+        player
+            .client
+            .input(Control::Axis(Stick, self.direction))
+            .expect("a level is never refused");
     }
 
-    fn note(&mut self, now: f64, drawn: &Drawn) {
-        let (then, was) = std::mem::replace(&mut self.last, (now, drawn.own));
-        self.viewing.saw(drawn.others_at.as_secs_f64());
+    fn note(&mut self, now: f64, drawn: &Drawn, player: &Player) {
+        let frame = &drawn.frame;
+        let (own, heading) = match self.role.predicts {
+            true => (drawn.own, player.client.world().heading),
+            false => (frame.view.places[self.player], frame.view.headings[self.player]),
+        };
+        let (then, was) = std::mem::replace(&mut self.last, (now, own));
+        self.viewing.saw(frame.view_at.as_secs_f64());
         self.feel.skids.extend(&drawn.skids);
-        if !self.counted.contains(&now) {
-            self.pressed = None;
-            return;
+        self.feel.knocks.extend(drawn.knocks.iter().map(|time| time.tick()));
+        let is_counted = self.counted.contains(&now);
+        self.turned =
+            self.turned.filter(|_| is_counted && player.client.speed() == TimeScale::REAL_TIME);
+        if is_counted {
+            let has_turned = heading.direction == self.direction;
+            self.feel.answers.extend(self.turned.take_if(|_| has_turned).map(|at| now - at));
+            self.feel.largest_jump =
+                self.feel.largest_jump.max((own - was).abs() - SPEED * (now - then));
+            self.feel.corrections += u32::from(frame.before.is_some());
         }
-        let (moved, has_turned) = (drawn.own - was, drawn.turns == self.turns);
-        self.pressed = self.pressed.filter(|_| drawn.is_at_real_time);
-        self.feel.answers.extend(self.pressed.take_if(|_| has_turned).map(|at| now - at));
-        self.feel.largest_jump = self.feel.largest_jump.max(moved.abs() - SPEED * (now - then));
-        self.feel.corrections = drawn.corrections;
     }
 }

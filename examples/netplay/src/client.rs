@@ -1,103 +1,64 @@
-//! A client: it predicts its own player, draws the others at the playout instant, and sends its
-//! inputs just in time.
+//! A client: it predicts its own runner, and draws the others from the snapshots.
 
 use std::time::Duration;
 
 use tickwarp::prelude::*;
 use tickwarp::present::Correction;
-use tickwarp::sync::{InputLead, Playout, Prediction, Reading};
+use tickwarp::sync::{Client, ClientFrame};
 
 use crate::game::*;
-use crate::protocol::{MOST_INPUTS, Snapshot, ToServer};
-use crate::session::{Drawn, Player};
+use crate::protocol::Snapshot;
 
-/// Longer than a round trip on a bad link.
-const WINDOW: Ticks = Ticks::new(120);
 const HALF_LIFE: Duration = Duration::from_millis(60);
 
-pub struct Client {
-    player: usize,
-    clock: SimulationClock<InstantSource>,
-    playout: Playout,
-    lead: InputLead,
-    places: History<Places>,
-    queue: InputQueue<Action>,
-    me: Prediction<Runner, Action>,
+pub struct Player {
+    pub number: usize,
+    pub client: Client<Runner, View, Stick, Shot>,
     correction: Correction<f64>,
     skids: CueReader<u32>,
-    corrections: u32,
+    last_view_at: Option<PresentationInstant>,
 }
 
-impl Client {
-    pub fn new(player: usize, source: InstantSource) -> Self {
-        let clock = SimulationClock::new(source, RATE);
-        Self {
-            player,
-            playout: Playout::new(RATE),
-            lead: InputLead::new(),
-            places: History::new(64),
-            queue: InputQueue::new(),
-            me: Prediction::new(Runner::default(), clock.time(), WINDOW),
-            correction: Correction::new(HALF_LIFE),
-            skids: CueReader::with_tolerance(WINDOW),
-            corrections: 0,
-            clock,
-        }
-    }
+/// What a frame showed and played.
+pub struct Drawn {
+    pub frame: ClientFrame<Runner, View>,
+    pub own: f64,
+    pub skids: Vec<u32>,
+    pub knocks: Vec<SimTime>,
 }
 
-impl Player for Client {
-    fn take_answer(&mut self, sent: Duration, reading: Reading) {
-        self.lead.observe_reading(sent, reading);
+impl Player {
+    pub fn new(number: usize) -> Self {
+        let client = Client::new(Runner::default(), InstantSource::new());
+        let (correction, skids) = (Correction::new(HALF_LIFE), client.cue_reader());
+        Self { number, client, correction, skids, last_view_at: None }
     }
 
-    fn take_snapshot(&mut self, Snapshot { reading, receipt, places, turns, .. }: Snapshot) {
-        // This server keeps its era and its rate, so the client joins only once.
-        let has_joined = !self.places.is_empty();
-        if !has_joined {
-            self.clock.restore(reading.tick());
-            self.me.restart(Runner::default(), reading.time());
-        }
-        self.playout.observe_reading(reading, self.clock.source().now());
-        self.places.insert(reading.time(), places);
-
-        let before = self.me.correct(receipt, |me| {
-            me.place.teleport(places[self.player]);
-            me.turns = turns;
+    pub fn take(&mut self, Snapshot { header, view }: Snapshot) {
+        let (place, heading) = (view.places[self.number], view.headings[self.number]);
+        self.client.receive(header, view, |me| {
+            me.place.teleport(place);
+            me.heading = heading;
         });
-        if let Some(before) = before.filter(|_| has_joined) {
-            let at = self.clock.render_time();
-            self.correction.absorb(before.place.sample(at), self.me.world().place.sample(at));
-            self.corrections += 1;
+    }
+
+    /// `None` until it has joined.
+    pub fn frame(&mut self) -> Option<Drawn> {
+        let frame = self.client.advance()?;
+        let (me, at, view_at) = (self.client.world(), frame.own_at, frame.view_at);
+        if at.is_cut() {
+            self.correction.clear();
+        } else if let Some(before) = &frame.before {
+            self.correction.absorb(before.place.sample(at), me.place.sample(at));
         }
-    }
-
-    fn press(&mut self, action: Action) {
-        // While the queue is full, a press is lost.
-        _ = self.queue.push(action);
-    }
-
-    fn frame(&mut self) -> Option<Drawn> {
-        let others_at = self.playout.render_time(self.clock.source().now())?;
-        self.lead.steer(&mut self.clock);
-        let report = self.clock.advance(&mut self.queue.feed(&self.clock, &mut self.me));
-
-        let (me, at) = (self.me.world(), self.clock.render_time());
+        let last =
+            self.last_view_at.replace(view_at).filter(|_| !view_at.is_cut()).unwrap_or(view_at);
+        let is_crossed = |time: &SimTime| view_at.has_reached(*time) && !last.has_reached(*time);
         Some(Drawn {
-            own: self.correction.apply(me.place.sample(at), report.smoothed_delta),
-            turns: me.turns,
-            others: self.places.sample(others_at)?,
-            others_at,
-            seen: self.playout.moment(),
+            own: self.correction.apply(me.place.sample(at), at.delta()),
             skids: self.skids.read(&me.skids, at).collect(),
-            corrections: self.corrections,
-            has_ticked: report.ran() > Ticks::ZERO,
-            is_at_real_time: self.clock.achieved_time_scale() == 1.0,
+            knocks: frame.view.knocks.iter().copied().filter(is_crossed).collect(),
+            frame,
         })
-    }
-
-    fn packet(&self) -> ToServer {
-        let inputs = self.me.unconfirmed().oldest(MOST_INPUTS);
-        ToServer { player: self.player, sent: self.clock.source().now(), inputs }
     }
 }

@@ -1,10 +1,12 @@
 //! A server and its clients over UDP on this machine, or a host and its guests in lockstep.
 //! `server.rs`, `client.rs` and `lockstep/machines.rs` are the parts to copy.
 
+mod arena;
 mod bot;
 mod client;
 #[path = "../../common/exit.rs"]
 mod exit;
+mod frames;
 mod game;
 #[path = "../../common/link.rs"]
 mod link;
@@ -12,10 +14,8 @@ mod lockstep;
 mod protocol;
 mod report;
 mod server;
-mod session;
 #[path = "../../common/table.rs"]
 mod table;
-mod usual;
 mod viewing;
 mod wire;
 
@@ -24,32 +24,34 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use tickwarp::prelude::*;
 use tickwarp::testing::MockLink;
 
-use crate::bot::Bot;
-use crate::client::Client;
-use crate::game::{PLAYERS, RATE};
+use crate::bot::{Bot, Role};
+use crate::game::PLAYERS;
 use crate::link::RecordedLink;
 use crate::report::Row;
 use crate::server::{Outcome, Plan};
-use crate::usual::Usual;
 use crate::wire::{Link, Wire};
 
 /// The seconds that are left out of the figures, while the clients learn their link.
 const SETTLING: u64 = 3;
-/// Whether each client predicts and follows the manual, and its frame rate.
-const CLIENTS: [(bool, u32); PLAYERS] = [(true, 144), (true, 60), (false, 144)];
+const NEW_MATCH: Duration = Duration::from_secs(3);
+const CLIENTS: [Role; PLAYERS] = [
+    Role { predicts: true, fps: 144, reconnects: false },
+    Role { predicts: true, fps: 60, reconnects: true },
+    Role { predicts: false, fps: 144, reconnects: false },
+];
 
-/// Runs a server and two clients that predict, beside a client with a fixed delay.
+/// Runs a server and two clients that predict, beside one that draws itself from the snapshots.
 #[derive(Parser)]
 struct Args {
     /// Delay the packets, each way, by a CSV file with `sent_ms` and `delay_ms` [default: a mock link]
     #[arg(long, value_name = "FILE")]
     link: Option<PathBuf>,
-    /// How long to play
+    /// How long the first match lasts
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u64).range(SETTLING + 1..=15))]
     seconds: u64,
     /// Have the server stop without a word
@@ -93,32 +95,36 @@ fn recorded_link(path: &Path) -> Result<Link> {
 async fn play(link: Link, seconds: u64, vanishes: bool) -> Result<(Vec<Row>, Ticks)> {
     let (source, wire) = (InstantSource::new(), Wire::on_free_port(link.clone()).await?);
     let (counted, mut clients) = (SETTLING as f64..seconds as f64, Vec::new());
-    for (player, (predicts, fps)) in CLIENTS.into_iter().enumerate() {
-        let bot = Bot::new(player, source, counted.clone());
-        let line = (Wire::on_free_port(link.clone()).await?, wire.address()?);
-        clients.push(if predicts {
-            tokio::spawn(session::play(Client::new(player, InstantSource::new()), bot, fps, line))
-        } else {
-            tokio::spawn(session::play(Usual::new(player, InstantSource::new()), bot, fps, line))
-        });
+    for (player, role) in CLIENTS.into_iter().enumerate() {
+        let bot = Bot::new(player, role, source, counted.clone());
+        clients.push(tokio::spawn(frames::play(
+            bot,
+            Wire::on_free_port(link.clone()).await?,
+            wire.address()?,
+        )));
     }
-    let plan = Plan {
-        counted_from: Tick::ZERO + RATE.ticks_in(Duration::from_secs(SETTLING)),
-        length: Duration::from_secs(seconds),
-        says_goodbye: !vanishes,
-    };
-    let Outcome { scores, dropped, log } = server::serve(wire, source, plan).await?;
+    let (counted_from, new_match_at) =
+        (Duration::from_secs(SETTLING), Duration::from_secs(seconds));
+    let end = new_match_at + NEW_MATCH;
+    let plan = Plan { counted_from, new_match_at, end, says_goodbye: !vanishes };
+    let Outcome { scores, dropped, log, sticks } = server::serve(wire, source, plan).await?;
+    let scores = scores.context("the first match did not end")?;
 
     let mut rows = Vec::new();
-    for ((client, score), (predicts, fps)) in clients.into_iter().zip(scores).zip(CLIENTS) {
+    for (client, score) in clients.into_iter().zip(scores) {
         let (bot, bytes) = client.await??;
         ensure!(score.inputs > 0, "no input got through the link in time to be counted");
         rows.push(Row {
-            name: format!("{}, {fps} fps", if predicts { "tickwarp" } else { "fixed 100 ms" }),
+            name: format!(
+                "{}, {} fps",
+                if bot.role.predicts { "predicted" } else { "not predicted" },
+                bot.role.fps
+            ),
+            holds_its_stick: sticks[bot.player] == bot.direction,
             looks: bot.viewing.looks(&log, counted.clone()),
             feel: bot.feel,
             score,
-            bytes_a_second: bytes as f64 / seconds as f64,
+            bytes_a_second: bytes as f64 / end.as_secs_f64(),
         });
     }
     Ok((rows, dropped))
@@ -133,9 +139,10 @@ mod tests {
     async fn compensated_shots_hit_and_knocks_are_corrected() {
         let (rows, dropped) = play(mock_link(), 7, false).await.unwrap();
         assert_eq!(dropped, Ticks::ZERO);
-        for (Row { score, feel, .. }, (predicts, _)) in rows.iter().zip(CLIENTS) {
-            assert_eq!(2 * score.hits > score.shots, predicts, "{score:?}");
-            assert_eq!((feel.corrections > 0, !feel.skids.is_empty()), (predicts, predicts));
+        for (Row { score, feel, holds_its_stick, .. }, role) in rows.iter().zip(CLIENTS) {
+            assert_eq!(2 * score.hits > score.shots, role.predicts, "{score:?}");
+            assert!(feel.corrections > 0 && !feel.skids.is_empty() && !feel.knocks.is_empty());
+            assert!(*holds_its_stick && feel.joins >= 2 + u32::from(role.reconnects));
             assert_eq!(feel.heard_twice(), 0);
         }
     }

@@ -1,7 +1,7 @@
 //! The tables that a run prints.
 
+use crate::arena::Score;
 use crate::bot::Feel;
-use crate::server::Score;
 use crate::table::table;
 use crate::viewing::Looks;
 
@@ -11,16 +11,20 @@ pub struct Row {
     pub feel: Feel,
     pub score: Score,
     pub bytes_a_second: f64,
+    /// Whether the server had it at the end, after the new match and any reconnecting.
+    pub holds_its_stick: bool,
 }
 
 pub fn of_clients(rows: &[Row]) -> String {
-    let others = rows.iter().map(|Row { name, looks, score, .. }| {
+    let others = rows.iter().map(|Row { name, looks, score, feel, holds_its_stick, .. }| {
         [
             name.clone(),
             format!("{:.0} ms", looks.age_ms),
             format!("{:.2}%", looks.rough_percent),
             format!("{} of {}", score.late, score.inputs),
             format!("{} of {}", score.hits, score.shots),
+            feel.joins.to_string(),
+            if *holds_its_stick { "held" } else { "lost" }.into(),
         ]
     });
     let own = rows.iter().map(|Row { name, feel, bytes_a_second, .. }| {
@@ -32,7 +36,7 @@ pub fn of_clients(rows: &[Row]) -> String {
             format!("{:.0} ms", 1e3 * worst),
             feel.corrections.to_string(),
             format!("{:.2} m", feel.largest_jump),
-            format!("{} of {}", feel.heard_twice(), feel.skids.len()),
+            format!("{} of {}", feel.heard_twice(), feel.sounds()),
             format!("{bytes_a_second:.0}"),
         ]
     });
@@ -45,6 +49,7 @@ pub fn of_clients(rows: &[Row]) -> String {
         "Heard twice",
         "Bytes/s",
     ];
-    let others = table(["Client", "Others' age", "Rough", "Late inputs", "Hits"], others);
+    let others =
+        table(["Client", "Others' age", "Rough", "Late inputs", "Hits", "Joins", "Stick"], others);
     format!("{others}\n\n{}", table(own_header, own))
 }

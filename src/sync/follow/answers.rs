@@ -7,6 +7,7 @@ use core::time::Duration;
 
 use super::Reading;
 use super::delays::Delays;
+use super::echo::Spread;
 use super::steering::Aim;
 use super::trust::{Heard, Trust, Verdict};
 use super::wall_time::WallTime;
@@ -48,7 +49,7 @@ impl Answers {
         self.trust.newest.reading
     }
 
-    pub fn hear(&mut self, heard: Heard, now: WallTime, delays: &mut Delays) {
+    pub fn hear(&mut self, heard: Heard, spread: Spread, now: WallTime, delays: &mut Delays) {
         match self.trust.judge(heard) {
             Verdict::Doubted => return,
             Verdict::Old => {}
@@ -68,7 +69,8 @@ impl Answers {
             self.usual_round_trip = self.round_trip.min(self.usual_round_trip + gap.abs() / 10.0);
             let delay =
                 self.first.server_secs(heard.reading.wall) - self.first.client_secs(heard.at);
-            delays.note(self.first.client_secs(now), delay);
+            let now = self.first.client_secs(now);
+            spread.excesses().for_each(|excess| delays.note(now, delay + excess));
         }
     }
 

@@ -3,6 +3,7 @@ use core::time::Duration;
 use super::answers::Answers;
 use super::bare_ticks::{self, PauseWatch};
 use super::delays::{Delays, Harm};
+use super::echo::{Echo, Spread};
 use super::steering::Aim;
 use super::trust::Heard;
 use super::wall_time::WallTime;
@@ -12,8 +13,9 @@ use crate::present::Era;
 use crate::source::TimeSource;
 use crate::time::{Moment, Slew, TickRate, Ticks, TimeScale};
 
-/// An answer that is older than this many seconds sat out an outage, and says nothing of the link.
-const STALE: f64 = 1.5;
+/// An answer that is older than this many seconds is of no use. It leaves room for jitter on a round
+/// trip of 3 s.
+const STALE: f64 = 3.5;
 /// A client that is more seconds than this from an uncertain reading is left as it is.
 const NEAR: f64 = 1.0;
 
@@ -28,6 +30,8 @@ const NEAR: f64 = 1.0;
 /// corrects small errors by slew. Far behind, it has the clock [owe](SimulationClock::owe) ticks,
 /// and far ahead it has it wait. It never skips a tick or moves one back, so
 /// [`restore`](SimulationClock::restore) the clock to the server's tick in order to join.
+///
+/// Inputs are late for one round trip after a join.
 ///
 /// Below real time the client stays a round trip and 0.1 s of ticks ahead, so that it is still in
 /// time when the server speeds up. It never gets more than its real-time lead and 0.5 s past the
@@ -64,6 +68,8 @@ pub struct InputLead {
     delays: Delays,
     client: Option<Client>,
     answers: Option<Answers>,
+    /// The round trip of the last answer, if that was stale.
+    too_long: Option<f64>,
     /// For bare moments only.
     watch: Option<PauseWatch>,
 }
@@ -89,6 +95,7 @@ impl InputLead {
             delays: Delays::new(Harm::Miss { frame: 0.0 }),
             client: None,
             answers: None,
+            too_long: None,
             watch: None,
         }
     }
@@ -97,13 +104,31 @@ impl InputLead {
     /// clock gave `reading`. Answers may come in any order, or twice, and no single one can mislead
     /// it for long.
     ///
-    /// It ignores an answer whose packet left before the clock was first steered after a jump, or
-    /// over 1.5 s ago.
+    /// It ignores an answer whose packet left before the clock was first steered after a jump. It
+    /// follows a round trip of up to 3 s. A longer one only shows in the [`status`](Self::status).
     pub fn observe_reading(&mut self, sent: Duration, reading: Reading) {
         if let Some(client) = self.client_that_sent(sent) {
-            (self.sets_the_speed, self.watch) = (true, None);
-            self.hear(Heard { reading, at: sent.into(), is_made_up: false }, client);
+            self.hear_a_reading(sent.into(), reading, Spread::ONE, client);
         }
+    }
+
+    /// An echo says whose packet it was, so one from before a jump serves too.
+    pub(crate) fn observe_echo<S: TimeSource>(
+        &mut self,
+        echo: Echo,
+        reading: Reading,
+        clock: &SimulationClock<S>,
+    ) {
+        let client =
+            self.client.map(|client| Client { now: clock.source().now().into(), ..client });
+        if let Some(client) = client.filter(|client| self.is_of_use(echo.sent(), *client)) {
+            self.hear_a_reading(echo.sent(), reading, echo.spread, client);
+        }
+    }
+
+    /// Takes in that `clock` has jumped, so that answers count before it is next steered.
+    pub(crate) fn follow_anew<S: TimeSource>(&mut self, clock: &SimulationClock<S>) {
+        self.client = Some(self.follow(clock, clock.source().now().into()));
     }
 
     /// Corrects `clock`. Call it once in each frame, before `advance`. It does nothing to a clock
@@ -126,7 +151,8 @@ impl InputLead {
 
     /// The round trip, jitter and margin, for an overlay.
     pub fn status(&self) -> LinkStatus {
-        self.delays.status(self.answers.map_or(0.0, |answers| answers.round_trip))
+        let round_trip = self.too_long.or(self.answers.map(|answers| answers.round_trip));
+        self.delays.status(round_trip.unwrap_or(0.0))
     }
 
     /// Trades lead against late inputs: how much more lead it is worth, to have 1% fewer of them
@@ -139,23 +165,33 @@ impl InputLead {
     pub fn reset(&mut self) {
         self.leave();
         self.delays.forget();
+        self.too_long = None;
     }
 
     fn leave(&mut self) {
         (self.client, self.answers, self.watch) = (None, None, None);
     }
 
-    fn client_that_sent(&self, sent: Duration) -> Option<Client> {
-        let sent = WallTime::from(sent);
-        self.client.filter(|client| {
-            sent.secs_since(client.since) >= 0.0 && client.now.secs_since(sent).abs() < STALE
-        })
+    fn client_that_sent(&mut self, sent: Duration) -> Option<Client> {
+        let (sent, client) = (WallTime::from(sent), self.client?);
+        (sent.secs_since(client.since) >= 0.0 && self.is_of_use(sent, client)).then_some(client)
     }
 
-    fn hear(&mut self, heard: Heard, client: Client) {
+    fn is_of_use(&mut self, sent: WallTime, client: Client) -> bool {
+        let round_trip = client.now.secs_since(sent);
+        self.too_long = Some(round_trip).filter(|secs| *secs >= STALE);
+        round_trip.abs() < STALE
+    }
+
+    fn hear_a_reading(&mut self, sent: WallTime, reading: Reading, spread: Spread, client: Client) {
+        (self.sets_the_speed, self.watch) = (true, None);
+        self.hear(Heard { reading, at: sent, is_made_up: false }, spread, client);
+    }
+
+    fn hear(&mut self, heard: Heard, spread: Spread, client: Client) {
         self.delays.harm = Harm::Miss { frame: client.frame };
         match &mut self.answers {
-            Some(answers) => answers.hear(heard, client.now, &mut self.delays),
+            Some(answers) => answers.hear(heard, spread, client.now, &mut self.delays),
             None => self.answers = Some(Answers::new(heard, client.now, &mut self.delays)),
         }
     }
@@ -243,7 +279,7 @@ impl InputLead {
         let (rate, trust) =
             (client.numbering.1, self.answers.as_ref().map(|answers| &answers.trust));
         let reading = bare_ticks::answer(arrived, rate, self.told_speed, trust);
-        self.hear(Heard { reading, at: sent.into(), is_made_up: true }, client);
+        self.hear(Heard { reading, at: sent.into(), is_made_up: true }, Spread::ONE, client);
     }
 
     /// Tells it how fast the server runs. Give the client's clock the same scale yourself.

@@ -10,6 +10,7 @@
 mod answers;
 mod bare_ticks;
 mod delays;
+mod echo;
 mod input_lead;
 mod path;
 mod playout;
@@ -20,6 +21,7 @@ mod trust;
 mod wall_time;
 
 pub use delays::LinkStatus;
+pub(super) use echo::{Arrivals, Echo, Postmark};
 pub use input_lead::InputLead;
 pub use playout::Playout;
 #[cfg(feature = "session")]

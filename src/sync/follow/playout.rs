@@ -18,7 +18,10 @@ const SHORT_WAIT: f64 = 0.5;
 /// or a change of rate. It is not told the send rate, the delay or the drift, and it follows a
 /// change in any of them within seconds.
 ///
-/// The instant never passes the newest snapshot unless you [allow that](Self::set_extrapolation).
+/// Give the history room for about a second of snapshots. If a value is sent only when it changes,
+/// insert its latest value with every snapshot, or the history spreads a first step over all the time at rest.
+///
+/// It remembers about 20 s of delays. The instant never passes the newest snapshot unless you [allow that](Self::set_extrapolation).
 /// It corrects by running up to 10% fast or slow, and jumps only when 0.5 s behind. It goes back
 /// only with a new [`Era`]. Its memory is fixed, and it never allocates.
 ///
@@ -133,6 +136,21 @@ impl Playout {
     pub fn reset(&mut self) {
         self.stream = None;
         self.delays.forget();
+    }
+
+    /// It is false from a cut until the next frame.
+    pub(crate) fn has_drawn_its_era(&self) -> bool {
+        self.frame.is_some()
+    }
+
+    /// Starts an era at the newest reading. What it knows of the link's jitter stays.
+    pub(crate) fn cut_to_the_newest(&mut self) {
+        let Some(newest) = self.stream.as_ref().map(|stream| stream.trust.newest) else { return };
+        self.delays.forget_floor();
+        self.stream = Some(Stream::new(newest));
+        if self.has_drawn_its_era() {
+            self.start_an_era(newest.reading, false);
+        }
     }
 
     fn hear(&mut self, heard: Heard) {

@@ -34,6 +34,8 @@ pub(super) struct Stream {
     last_frame: Option<WallTime>,
     /// Whether a frame has been drawn since the newest reading came.
     is_drawn: bool,
+    /// Whether the picture has yet to make up for a long frame. That is no sign of a bad link.
+    has_slept: bool,
 }
 
 impl Stream {
@@ -48,6 +50,7 @@ impl Stream {
             spare: 0.0,
             last_frame: None,
             is_drawn: false,
+            has_slept: false,
         };
         stream.cut_to(first.reading, first.reading.start());
         stream
@@ -86,13 +89,14 @@ impl Stream {
 
     pub fn draw(&mut self, now: WallTime, delays: &Delays, extrapolation: Ticks) {
         let delta = now.secs_since(self.last_frame.replace(now).unwrap_or(now)).max(0.0);
-        self.is_drawn = true;
+        (self.is_drawn, self.has_slept) = (true, self.has_slept || delta > LEFT_BY_A_JUMP);
 
         let (now, steady) = (self.first.client_secs(now), self.shown_wall + delta);
         // That time serves as margin.
         let saved = self.spare.min(delays.margin());
         let behind = delays.allowance().map_or(0.0, |delay| now - delay + saved - steady);
         let correction = match behind {
+            0.0.. if self.has_slept => behind,
             FAR_BEHIND.. => behind - LEFT_BY_A_JUMP,
             _ => slewed(behind, delta, CORRECTION),
         };
@@ -102,6 +106,7 @@ impl Stream {
             0.0 => f64::INFINITY,
             pace => limit.ticks_since(last.picture) / pace,
         };
+        self.has_slept &= steady + correction > last.wall + cushion;
         self.shown_wall = (steady + correction).min(last.wall + cushion);
         self.shown = self.path.go_to(self.shown_wall).min(limit).max(self.shown);
     }

@@ -129,7 +129,10 @@ impl Heard {
 fn explains(earlier: Reading, later: Reading) -> bool {
     let secs = later.drawn_at().secs_since(earlier.drawn_at()).max(0.0);
     let (slower, faster) = (earlier.speed().min(later.speed()), earlier.speed().max(later.speed()));
-    let (from, least) = if later.era() == earlier.era() {
+    let (from, least) = if later.era().identity() == earlier.era().identity() {
+        if later.era().start().secs_since(earlier.era().start()) != 0.0 {
+            return false;
+        }
         (earlier.picture().at_rate(earlier.rate(), later.rate()), slower.as_f64() * secs / 2.0)
     } else {
         (later.start(), 0.0)

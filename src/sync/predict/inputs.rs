@@ -1,7 +1,10 @@
 use alloc::collections::VecDeque;
+use core::ops::Range;
 
+use super::tally::{Name, Tally};
 use crate::input::QueueFull;
 use crate::sim::Input;
+use crate::source::Identity;
 use crate::time::Tick;
 
 /// The most events that wait, on either side.
@@ -32,9 +35,9 @@ pub struct Inputs<E> {
     /// How often the sender has joined again. Ticks from before that mean nothing.
     pub(super) restarts: u32,
     /// How many events came before these.
-    pub(super) confirmed: u64,
-    /// No more will come for the ticks before this.
-    pub(super) closed: Tick,
+    pub(super) confirmed: Tally,
+    /// The tick of the last restart.
+    start: Tick,
     /// In order of tick.
     pub(super) events: VecDeque<Input<E>>,
 }
@@ -52,7 +55,7 @@ pub struct Inputs<E> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Receipt {
     pub(super) tick: Tick,
-    pub(super) taken: u64,
+    pub(super) taken: Tally,
 }
 
 impl Receipt {
@@ -63,13 +66,12 @@ impl Receipt {
 }
 
 impl<E> Inputs<E> {
-    /// An outbox with no inputs, and no tick closed.
+    /// An outbox for a new connection.
     pub const fn new() -> Self {
-        Self { restarts: 0, confirmed: 0, closed: Tick::ZERO, events: VecDeque::new() }
+        Self { restarts: 0, confirmed: Tally::NONE, start: Tick::ZERO, events: VecDeque::new() }
     }
 
-    /// Adds an input. If its tick is closed, or is before that of the last input, it goes into the
-    /// first tick that is not.
+    /// Adds an input. If its tick is before that of the last input or restart, it goes into that one.
     ///
     /// # Errors
     /// If 4,096 are waiting. The error gives the event back.
@@ -77,19 +79,15 @@ impl<E> Inputs<E> {
         if self.len() >= MOST_WAITING {
             return Err(QueueFull { event: input.into_event(), limit: MOST_WAITING });
         }
-        let first_open = self.events.back().map_or(self.closed, Input::tick).max(self.closed);
+        self.take_a_name();
+        let first_open = self.events.back().map_or(self.start, Input::tick).max(self.start);
         self.events.push_back(input);
         self.events.back_mut().into_iter().for_each(|input| input.put_off_to(first_open));
         Ok(())
     }
 
-    /// Promises that there will be no more inputs for the ticks before `tick`.
-    pub(super) fn close(&mut self, tick: Tick) {
-        self.closed = self.closed.max(tick);
-    }
-
-    /// Forgets the inputs that the server has taken. A receipt for more than were ever pushed is
-    /// ignored.
+    /// Forgets the inputs that the server has taken. Give it every receipt: one that confirms nothing
+    /// may be from a new inbox, which waits for this to answer.
     pub fn confirm(&mut self, receipt: Receipt) {
         self.take_confirmed(receipt);
     }
@@ -97,7 +95,9 @@ impl<E> Inputs<E> {
     /// For joining again at `now`, which may be an earlier tick. The inputs that wait go into it.
     pub fn restart(&mut self, now: Tick) {
         self.events.iter_mut().for_each(|input| input.move_to_the_start_of(now));
-        (self.restarts, self.closed) = (self.restarts.wrapping_add(1), now);
+        (self.restarts, self.start) = (self.restarts.wrapping_add(1), now);
+        // It may be another server now.
+        self.confirmed.ticket = Name::NONE;
     }
 
     /// A copy with at most the oldest `count` inputs, for a packet of bounded size. The others
@@ -107,8 +107,7 @@ impl<E> Inputs<E> {
     where
         E: Clone,
     {
-        let events = self.events.iter().take(count).cloned().collect();
-        Self { closed: self.closed_by(count), events, ..*self }
+        self.part(0..count.min(self.len()))
     }
 
     /// How many inputs wait.
@@ -121,9 +120,43 @@ impl<E> Inputs<E> {
         self.events.is_empty()
     }
 
-    /// What is closed for a reader of only the oldest `count`.
-    pub(super) fn closed_by(&self, count: usize) -> Tick {
-        self.events.get(count).map_or(self.closed, |left_out| left_out.tick().min(self.closed))
+    /// A new sender, for the inbox that gave `receipt`.
+    pub(super) fn answering(receipt: Receipt) -> Self {
+        let mut inputs = Self::new();
+        // Without `std`, a new process counts the same identities again.
+        let sender = Name::of(Identity(Identity::new().0.wrapping_add(receipt.tick.get() as u32)));
+        let is_taken = sender == receipt.taken.sender;
+        inputs.confirmed.sender = if is_taken { sender.next() } else { sender };
+        inputs.confirmed.ticket = receipt.taken.ticket;
+        inputs
+    }
+
+    /// `new` is `const`, so this comes later.
+    pub(super) fn take_a_name(&mut self) {
+        if self.is_unused() {
+            self.confirmed.sender = Name::new();
+        }
+    }
+
+    pub(super) fn is_unused(&self) -> bool {
+        self.confirmed.sender == Name::NONE && self.is_empty()
+    }
+
+    pub(super) fn part(&self, places: Range<usize>) -> Self
+    where
+        E: Clone,
+    {
+        Self { events: self.events.range(places).cloned().collect(), ..*self }
+    }
+
+    /// Whether it confirms more than were ever pushed.
+    pub(super) fn is_exceeded_by(&self, receipt: Receipt) -> bool {
+        self.newly_confirmed(receipt) > self.len() as isize
+    }
+
+    /// An inbox that speaks of another sender has taken none of these.
+    fn newly_confirmed(&self, Receipt { taken, .. }: Receipt) -> isize {
+        if taken.sender == self.confirmed.sender { taken.inputs_since(self.confirmed) } else { 0 }
     }
 
     /// `None` if the receipt is older than an earlier one, or cannot be true.
@@ -131,9 +164,10 @@ impl<E> Inputs<E> {
         &mut self,
         receipt: Receipt,
     ) -> Option<impl Iterator<Item = Input<E>>> {
-        let count = receipt.taken.checked_sub(self.confirmed)?;
-        let count = usize::try_from(count).ok().filter(|count| *count <= self.len())?;
-        self.confirmed = receipt.taken;
+        self.confirmed.ticket = receipt.taken.ticket;
+        let count = usize::try_from(self.newly_confirmed(receipt)).ok();
+        let count = count.filter(|count| *count <= self.len())?;
+        self.confirmed = self.confirmed.plus(count as isize);
         Some(self.events.drain(..count))
     }
 }
@@ -152,15 +186,14 @@ mod saved {
 
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-    use super::{Input, Inputs, MOST_WAITING, Tick};
-    use crate::sim::format::{counter, require};
+    use super::{Input, Inputs, MOST_WAITING, Tally, Tick};
+    use crate::sim::format::require;
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Inputs")]
     struct Saved<L> {
         restarts: u32,
-        #[serde(deserialize_with = "counter")]
-        confirmed: u64,
+        confirmed: Tally,
         closed: Tick,
         events: L,
     }
@@ -170,9 +203,8 @@ mod saved {
 
     impl<E: Serialize> Serialize for Inputs<E> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let (Self { restarts, confirmed, .. }, closed) = (self, self.closed_by(MOST_WAITING));
-            let events = Events(&self.events);
-            Saved { restarts: *restarts, confirmed: *confirmed, closed, events }
+            let Self { restarts, confirmed, start: closed, .. } = *self;
+            Saved { restarts, confirmed, closed, events: Events(&self.events) }
                 .serialize(serializer)
         }
     }
@@ -187,7 +219,7 @@ mod saved {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let Saved { restarts, confirmed, closed, events: Events(events) } =
                 Saved::deserialize(deserializer)?;
-            Ok(Self { restarts, confirmed, closed, events })
+            Ok(Self { restarts, confirmed, start: closed, events })
         }
     }
 

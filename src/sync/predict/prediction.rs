@@ -9,11 +9,17 @@ use crate::sim::{FixedStepper, GameClock, Input, InputHandler, Step, offer_coast
 use crate::time::{SimTime, Tick, Ticks};
 
 /// Runs a client's own player ahead of the server, and mends the past when the server disagrees.
+/// A [`Client`](super::Client) has one.
 ///
 /// Give it to the clock in place of the world. Send [`unconfirmed`](Self::unconfirmed) in each
 /// packet, and call [`correct`](Self::correct) with each snapshot.
 ///
-/// It clones the world in each tick, with `clone_from`, and holds at most its window and four more
+/// Stamps shift when a correction adds something to a tick. So name what a player spawns by that player
+/// and a count of their own. Read the world's cues with the window as the reader's
+/// [tolerance](crate::present::CueReader::with_tolerance), since a late input moves its cue.
+///
+/// It clones the world in each tick, with `clone_from`, which can use its memory again if you write it
+/// field by field. It holds at most its window and four more
 /// copies. While 4,096 events are unconfirmed it is not [ready](FixedStepper::is_ready).
 ///
 /// ```
@@ -60,7 +66,11 @@ impl<W, E> Prediction<W, E> {
     /// that longer than a round trip and the time between snapshots.
     pub fn new(world: W, now: SimTime, window: Ticks) -> Self {
         let mut outbox = Inputs::new();
-        outbox.close(now.tick());
+        outbox.take_a_name();
+        Self::sending(world, now, window, outbox)
+    }
+
+    pub(super) fn sending(world: W, now: SimTime, window: Ticks, outbox: Inputs<E>) -> Self {
         let (past, taken) = (PastStates::new(window), VecDeque::new());
         Self { world: Box::new(world), now, is_in_a_tick: false, past, taken, outbox }
     }
@@ -145,6 +155,13 @@ impl<W: FixedStepper + InputHandler<E> + Clone, E: Clone> Prediction<W, E> {
         Some(*mem::replace(&mut self.world, edited))
     }
 
+    /// Plays another `world` from `start` to the present, with the unconfirmed inputs from the `first` on.
+    pub(super) fn bring_along(&self, world: &mut W, start: SimTime, first: usize) {
+        let inputs = self.outbox.events.range(first..).peekable();
+        let mut again = Again { world, inputs, saving: None };
+        GameClock::starting_at(start).run_until(self.now.tick(), &mut again);
+    }
+
     /// The state at `tick` with only the taken inputs. Those up to it are forgotten.
     fn take_state_at(&mut self, tick: Tick) -> Option<Box<W>> {
         let (start, mut world) = self.past.take(tick.min(self.oldest_unconfirmed()), tick)?;
@@ -196,12 +213,6 @@ impl<W: FixedStepper + InputHandler<E> + Clone, E: Clone> Prediction<W, E> {
             self.now
         );
     }
-
-    #[inline]
-    fn pass(&mut self, ticks: Ticks) {
-        self.now += ticks;
-        self.outbox.close(self.now.tick());
-    }
 }
 
 impl<W: FixedStepper + InputHandler<E> + Clone, E: Clone> InputHandler<E> for Prediction<W, E> {
@@ -219,7 +230,7 @@ impl<W: FixedStepper + InputHandler<E> + Clone, E: Clone> FixedStepper for Predi
         self.begin_a_tick(step);
         self.world.step(step);
         self.is_in_a_tick = false;
-        self.pass(Ticks::ONE);
+        self.now += Ticks::ONE;
     }
 
     fn coast(&mut self, from: SimTime, limit: Ticks) -> Ticks {
@@ -229,7 +240,7 @@ impl<W: FixedStepper + InputHandler<E> + Clone, E: Clone> FixedStepper for Predi
         self.check(from);
         self.save();
         let coasted = offer_coast(&mut *self.world, from, limit);
-        self.pass(coasted);
+        self.now += coasted;
         coasted
     }
 

@@ -91,6 +91,40 @@ fn reading() -> sync::Reading {
     serde_json::from_value(fields).unwrap()
 }
 
+/// No two connections have the same identities, so those are written out.
+fn connection() -> (sync::Inputs<u64>, sync::Receipt, sync::Header, sync::Packet<char, u64>) {
+    use serde_json::{from_value, json};
+
+    let input = recording(100, |_, _| 0).inputs()[1];
+    let inputs = json!({ "restarts": 1, "confirmed": 1, "closed": 80, "events": [input] });
+    let (postmark, taken) =
+        (json!({ "client": 7, "sent": 5_000_000 }), (3_u64 << 35) + (2 << 17) + 1);
+    let spread = json!({ "packets": 3, "micros_less": 200, "micros_more": 900 });
+    let echo = json!({ "postmark": postmark, "spread": spread });
+    let header =
+        json!({ "version": 1, "seat": 4, "reading": reading(), "taken": taken, "echo": echo });
+    let events =
+        [Control::Press('w'), Control::Event(8)].map(|control| Input::new(Tick::new(605), control));
+    let sent = json!({ "restarts": 0, "confirmed": taken, "closed": 0, "events": events });
+    let packet =
+        json!({ "version": 1, "postmark": postmark, "total": 2, "skipped": 0, "inputs": sent });
+    (
+        from_value(inputs).unwrap(),
+        from_value(json!({ "tick": 91, "taken": 1 })).unwrap(),
+        from_value(header).unwrap(),
+        from_value(packet).unwrap(),
+    )
+}
+
+#[test]
+fn inputs_from_before_connections_had_identities_are_still_taken() {
+    let (mut inputs, mut inbox) = (connection().0, sync::Inbox::new());
+    inbox.receive(inputs.clone());
+    assert_eq!(inbox.pop_due(Tick::new(161)).map(Input::into_event), Some(8));
+    inputs.confirm(inbox.receipt(Tick::new(162)));
+    assert!(inputs.is_empty());
+}
+
 #[test]
 fn every_saved_type_matches_its_golden_files() {
     let mut clock = clock(60);
@@ -119,13 +153,7 @@ fn every_saved_type_matches_its_golden_files() {
     }
     let mut with_axes = controls.clone();
     with_axes.apply::<()>(at(9), Control::Axis('x', -7));
-    let (mut inputs, mut inbox) = (sync::Inputs::new(), sync::Inbox::new());
-    inputs.restart(Tick::new(80));
-    inputs.push(Input::new(Tick::new(90), 6)).unwrap();
-    inputs.push(recording(100, |_, _| 0).inputs()[1]).unwrap();
-    inbox.receive(inputs.clone());
-    inbox.pop_due(Tick::new(90));
-    inputs.confirm(inbox.receipt(Tick::new(91)));
+    let (inputs, receipt, header, packet) = connection();
 
     let checked = BTreeSet::from([
         check("tick", Tick::new(300)),
@@ -150,8 +178,10 @@ fn every_saved_type_matches_its_golden_files() {
         check("history-v1", history),
         check("moment", sync::Moment::new(Tick::new(90), 0.25)),
         check("reading", reading()),
-        check("inputs", inputs.clone()),
-        check("receipt", inbox.receipt(Tick::new(91))),
+        check("inputs", inputs),
+        check("receipt", receipt),
+        check("header-v1", header),
+        check("packet-v1", packet),
         check("angle", present::Angle::from_radians(-1.5)),
         check(
             "control",

@@ -65,6 +65,8 @@ pub const READERS: &[(&str, Reader)] = &[
     ("reading", |f, b| read(f, b, use_reading)),
     ("inputs", |f, b| read(f, b, use_inputs)),
     ("receipt", |f, b| read(f, b, use_receipt)),
+    ("header-v1", |f, b| read(f, b, |header| use_a_connection(Some(header), None))),
+    ("packet-v1", |f, b| read(f, b, |packet| use_a_connection(None, Some(packet)))),
     ("sleepers", |f, b| read(f, b, |mut all: gameplay::Sleepers| all.next_awake(Tick::MAX, 3))),
     ("angle", |f, b| read(f, b, |angle: present::Angle| assert!(angle.degrees().abs() <= 180.0))),
     ("control", |f, b| read(f, b, use_each_control)),
@@ -123,8 +125,8 @@ impl FixedStepper for Idle {
     }
 }
 
-impl InputHandler<u64> for Idle {
-    fn handle(&mut self, _: Input<u64>, _: &mut Step) {}
+impl<E> InputHandler<E> for Idle {
+    fn handle(&mut self, _: Input<E>, _: &mut Step) {}
 }
 
 fn play(mut clock: SimulationClock<ManualSource>) -> PresentationInstant {
@@ -220,6 +222,34 @@ fn use_receipt(receipt: sync::Receipt) {
         queue.push(7).unwrap();
         clock.run_ticks(Ticks::new(50), &mut queue.feed(&clock, &mut me));
         me.correct(receipt, |_| {});
+    }
+}
+
+/// Each comes first, and again in the middle of a game.
+fn use_a_connection(header: Option<sync::Header>, packet: Option<sync::Packet<char, u64>>) {
+    let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
+    let (mut client, mut seat) =
+        (sync::Client::new(Idle, clock.source().clone()), sync::Seat::<char, u64>::new());
+    for frame in 0..12 {
+        clock.source().advance(std::time::Duration::from_millis(50));
+        clock.advance(&mut step_fn(|step| while seat.pop_due(step.tick()).is_some() {}));
+        let false_header = header.filter(|_| frame % 8 == 0);
+        client.receive(false_header.unwrap_or(seat.header(&clock)), 0.0, |_| {});
+        _ = client.input(Control::Event(7));
+        black_box((client.advance(), client.status()));
+        let false_packet = packet.clone().filter(|_| frame % 8 == 0).map(|packet| {
+            // Only a packet with the seat's ticket gets far.
+            let mut packet = serde_json::json!(packet);
+            if packet["inputs"]["restarts"] == 0 {
+                packet["inputs"]["confirmed"] =
+                    serde_json::json!(seat.header(&clock))["taken"].clone();
+            }
+            serde_json::from_value(packet).unwrap()
+        });
+        for packet in false_packet.into_iter().chain(std::iter::from_fn(|| client.poll_transmit()))
+        {
+            seat.receive(packet, &clock);
+        }
     }
 }
 

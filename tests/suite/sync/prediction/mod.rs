@@ -1,6 +1,7 @@
 //! `Prediction`, `Inputs` and `Inbox`, on a world with keys, a mouse, cues, lives, halts and coasts.
 
 mod cases;
+mod connections;
 mod packets;
 mod promise;
 
