@@ -27,20 +27,34 @@ pub fn read_deltas(path: &Path, app: Option<&str>) -> Result<Vec<Duration>> {
 
 /// The frames of `app`, or of the only program. When they were shown is read only if asked for.
 pub fn read(path: &Path, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    let frames =
+    let capture =
         File::open(path).map_err(Into::into).and_then(|file| parse(file, app, with_shown_at));
-    frames.with_context(|| format!("cannot read frame times from {}", path.display()))
+    let capture =
+        capture.with_context(|| format!("cannot read frame times from {}", path.display()))?;
+    if capture.may_hide_generated_frames {
+        eprintln!(
+            "note: {} has no `FrameType` column, so any generated frames in it count as the game's; \
+             PresentMon marks them with --track_frame_type, and CapFrameX never does",
+            path.display()
+        );
+    }
+    Ok(capture.frames)
 }
 
-pub fn parse(file: impl Read, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
+pub struct Capture {
+    pub frames: Vec<Frame>,
+    pub may_hide_generated_frames: bool,
+}
+
+pub fn parse(file: impl Read, app: Option<&str>, with_shown_at: bool) -> Result<Capture> {
     let sheet = Sheet::read(file, &["delta_ns", "MsBetweenPresents", "SwapChainAddress"])?;
     ensure!(
         !sheet.is_json(),
         "it is JSON, as CapFrameX writes by default; set its capture file mode to JSON + CSV, and give the CSV file"
     );
-    let frames = if !sheet.has("delta_ns")
-        && (sheet.has("MsBetweenPresents") || sheet.has("SwapChainAddress"))
-    {
+    let is_of_presents =
+        !sheet.has("delta_ns") && (sheet.has("MsBetweenPresents") || sheet.has("SwapChainAddress"));
+    let frames = if is_of_presents {
         present_mon::frames(&sheet, app, with_shown_at)?
     } else {
         plain_frames(&sheet, with_shown_at)?
@@ -51,7 +65,7 @@ pub fn parse(file: impl Read, app: Option<&str>, with_shown_at: bool) -> Result<
         mean >= LEAST_MEAN,
         "its frames last {mean:?} on average, below the limit of {LEAST_MEAN:?}; is `delta_ns` in nanoseconds?"
     );
-    Ok(frames)
+    Ok(Capture { frames, may_hide_generated_frames: is_of_presents && !sheet.has("FrameType") })
 }
 
 fn plain_frames(sheet: &Sheet, with_shown_at: bool) -> Result<Vec<Frame>> {

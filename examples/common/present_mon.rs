@@ -1,5 +1,6 @@
-//! The captures of PresentMon and CapFrameX: a row for each present, of every program that ran.
+//! The captures of PresentMon and CapFrameX: a row for each frame that was presented or shown.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
 use std::time::Duration;
@@ -10,29 +11,36 @@ use super::Frame;
 use super::sheet::{Column, Row, Sheet};
 
 const LONGEST_MILLIS: f64 = 86_400_000.0;
+/// A capture has the first of these that fits its layout and its unit of time.
+const TIME_COLUMNS: [&str; 8] = [
+    "TimeInQPC",
+    "TimeInMs",
+    "TimeInSeconds",
+    "TimeInDateTime",
+    "CPUStartQPC",
+    "CPUStartTime",
+    "CPUStartQPCTime",
+    "CPUStartDateTime",
+];
 
 /// The frames of the program's swap chain that has the most.
 pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
     let frame_type = optional(sheet, "FrameType", false)?;
     let is_the_games =
         |row: &Row| frame_type.as_ref().is_none_or(|column| !is_generated(row.text(column)));
-    let mut rows = busiest_chain(sheet, app, is_the_games)?;
+    let rows = busiest_chain(sheet, app, is_the_games)?;
     ensure!(
         rows.is_empty() || rows.iter().any(is_the_games),
         "`FrameType` marks every frame as generated; the game's own are marked Application"
     );
-    // A driver's frames have no present of their own, and their rows repeat that of the game's.
-    if let Some(name) =
-        ["TimeInQPC", "TimeInMs", "TimeInSeconds"].into_iter().find(|name| sheet.has(name))
-    {
-        let time = sheet.column(name)?;
-        let games = rows.iter().filter(|row| is_the_games(row));
-        let presents: BTreeSet<_> = games.map(|row| row.text(&time).to_owned()).collect();
-        rows.retain(|row| is_the_games(row) || !presents.contains(row.text(&time)));
-    }
+    let has_presents = sheet.has("MsBetweenPresents") || !sheet.has("FrameTime");
+    let length = sheet.column(if has_presents { "MsBetweenPresents" } else { "FrameTime" })?;
+    let time = TIME_COLUMNS.into_iter().find(|name| sheet.has(name));
+    let time = time.map(|name| sheet.column(name)).transpose()?;
+    let rows = one_for_each_present(&rows, time.as_ref(), &length, is_the_games);
     let times = |name, is_needed: bool| -> Result<Vec<Option<Duration>>> {
         let column = optional(sheet, name, is_needed)?;
-        let time = |row: &Row| column.as_ref().map_or(Ok(None), |column| row.cell(column, millis));
+        let time = |row: &&Row| column.as_ref().map_or(Ok(None), |column| row.cell(column, millis));
         rows.iter().map(|row| Ok(time(row)?.flatten())).collect()
     };
     let running_sum = |times: Vec<Option<Duration>>| {
@@ -43,7 +51,7 @@ pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<V
     };
 
     // For each row, when the next frame starts, and when the row's own frame was shown.
-    let moments: Vec<_> = if sheet.has("MsBetweenPresents") || !sheet.has("FrameTime") {
+    let moments: Vec<_> = if has_presents {
         let presents = running_sum(times("MsBetweenPresents", true)?);
         let waits = times("MsInPresentAPI", false)?
             .into_iter()
@@ -71,6 +79,26 @@ pub fn frames(sheet: &Sheet, app: Option<&str>, with_shown_at: bool) -> Result<V
         )
     };
     Ok((1..moments.len()).map(frame).collect())
+}
+
+/// A present has a further row for each frame that a driver makes of it, and for each time that it is
+/// shown again. Those last are marked as the game's own.
+fn one_for_each_present<'a>(
+    rows: &'a [Row<'a>],
+    time: Option<&Column>,
+    length: &Column,
+    is_the_games: impl Fn(&Row) -> bool,
+) -> Vec<&'a Row<'a>> {
+    let has_length = |row: &Row| !matches!(millis(row.text(length)), Ok(None));
+    // The length must agree too, since a spreadsheet rounds the times.
+    let presents = rows.chunk_by(|a, b| {
+        time.is_some_and(|time| a.text(time) == b.text(time))
+            && (a.text(length) == b.text(length) || !has_length(a) || !has_length(b))
+    });
+    let best = |rows: &'a [Row<'a>]| {
+        rows.iter().min_by_key(|row| Reverse((has_length(row), is_the_games(row))))
+    };
+    presents.filter_map(best).collect()
 }
 
 /// Each maker of frame generation has a name of its own.

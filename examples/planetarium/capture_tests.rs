@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::capture::{self, Frame};
 
 fn read(bytes: &[u8], app: Option<&str>, with_shown_at: bool) -> Result<Vec<Frame>> {
-    capture::parse(bytes, app, with_shown_at)
+    Ok(capture::parse(bytes, app, with_shown_at)?.frames)
 }
 
 fn parsed(bytes: &[u8]) -> Result<Vec<Frame>> {
@@ -116,6 +116,39 @@ AMD AFMF,20,20\nApplication,20,20\nAMD AFMF,40,20\nApplication,40,20\nAMD AFMF,6
     for text in [&with_their_own_presents, by_the_driver, &with_frame_times] {
         assert_eq!(in_millis(parsed(text.as_bytes())), [(20, None); 2], "{text}");
     }
+}
+
+#[test]
+fn a_present_that_is_shown_again_is_one_frame() {
+    let layouts = [
+        ("TimeInQPC,MsBetweenPresents", ["Application,20"; 3]),
+        ("TimeInDateTime,MsBetweenPresents", ["AMD AFMF,20", "Application,20", "Application,20"]),
+        ("CPUStartTime,FrameTime", ["Application,0", "Application,20", "Application,0"]),
+    ];
+    for (columns, rows) in layouts {
+        let mut text = format!("SwapChainAddress,FrameType,{columns}\n");
+        for (present, row) in (0..3).flat_map(|present| rows.map(|row| (present, row))) {
+            text += &format!("1,{}\n", row.replace(',', &format!(",{present},")));
+        }
+        assert_eq!(in_millis(parsed(text.as_bytes())), [(20, None); 2], "{text}");
+    }
+}
+
+#[test]
+fn presents_stay_apart_when_a_spreadsheet_has_rounded_their_times() {
+    let text = "TimeInQPC,MsBetweenPresents\n1.8579E+12,10\n1.8579E+12,11\n1.8579E+12,12\n";
+    assert_eq!(in_millis(parsed(text.as_bytes())), [(11, None), (12, None)]);
+}
+
+#[test]
+fn it_knows_when_generated_frames_cannot_be_told() {
+    let texts = [
+        "MsBetweenPresents\n9\n9",
+        "FrameType,MsBetweenPresents\nApplication,9\nApplication,9",
+        "delta_ns\n9e6",
+    ];
+    let captures = texts.map(|text| capture::parse(text.as_bytes(), None, false).unwrap());
+    assert_eq!(captures.map(|capture| capture.may_hide_generated_frames), [true, false, false]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Event, Key, RawInput};
+use eframe::egui::{Event, Key, Modifiers, RawInput};
 
 use crate::controls::Order;
 
@@ -34,13 +34,18 @@ impl Keys {
                 let Some(order) = order_of(*key) else { return true };
                 if !pressed {
                     self.down.remove(key);
+                } else if modifiers.command || modifiers.alt {
+                    // That is a shortcut of the browser's, and Chromium may never report its release.
+                    return true;
                 } else if self.down.insert(*key) || matches!(order, Order::ZoomIn | Order::ZoomOut)
                 {
-                    orders.extend((!modifiers.command && !modifiers.alt).then_some(order));
+                    orders.push(order);
                 }
                 false
             }
-            Event::WindowFocused(false) => {
+            // Nor does it report the release of a key that was down before Cmd was.
+            Event::ModifiersChanged(Modifiers { mac_cmd: true, .. })
+            | Event::WindowFocused(false) => {
                 self.down.clear();
                 true
             }

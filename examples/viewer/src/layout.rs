@@ -7,6 +7,9 @@ use crate::app::Viewer;
 use crate::{controls, ground};
 
 const PANEL: Color32 = Color32::from_rgb(18, 22, 33);
+/// What the controls need, with their margins.
+const NARROWEST_PANEL: f32 = 280.0;
+const NARROWEST_PICTURE: f32 = 200.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
@@ -60,8 +63,8 @@ fn folded(ui: &mut Ui, viewer: &mut Viewer) {
         });
     });
     let Some(tab) = viewer.tab else { return };
-    let panel = if size.x > size.y {
-        Panel::right("beside").exact_size((0.4 * size.x).min(320.0))
+    let panel = if size.x > size.y && size.x >= NARROWEST_PANEL + NARROWEST_PICTURE {
+        Panel::right("beside").exact_size((0.4 * size.x).clamp(NARROWEST_PANEL, 320.0))
     } else {
         Panel::bottom("below").exact_size(0.36 * size.y)
     };

@@ -13,7 +13,7 @@ use crate::solar::camera::FollowCamera;
 use crate::solar::orbit::{Orbit, Rails};
 use crate::solar::{Body, SolarView, component};
 use crate::zoom::Zoom;
-use crate::{dial, globe};
+use crate::{dial::Dial, globe};
 
 /// The frames for which an outline lingers, so that a still picture shows shake too.
 const AFTERIMAGES: usize = 10;
@@ -23,6 +23,7 @@ const SYSTEM_RADIUS: f64 = 8.2e11;
 #[derive(Default)]
 pub struct Sky {
     pub zoom: Zoom,
+    dial: Dial,
     /// Where the followed body was drawn at the latest instants. A pause holds them.
     trail: VecDeque<(PresentationInstant, DVec3)>,
 }
@@ -43,7 +44,7 @@ impl Sky {
         let (rect, colour) = (response.rect, camera_colour(camera.smuggled_tick_time.is_some()));
         let target = *component::<Body>(view, camera.target);
         let from_the_sun = camera.position.length();
-        self.zoom.follow_gestures(&response, 0.8 * (SYSTEM_RADIUS + from_the_sun) / target.radius);
+        self.zoom.follow_gestures(&response, (SYSTEM_RADIUS + from_the_sun) / target.radius);
         let target_pixels =
             0.38 * rect.width().min(rect.height() - 60.0).max(1.0) / self.zoom.out as f32;
         let pixels_per_metre = f64::from(target_pixels) / target.radius;
@@ -124,12 +125,16 @@ impl Sky {
             painter.galley(place.min, text, colour);
             place.expand(6.0)
         };
-        let covered = [
-            write(Align2::LEFT_TOP, target.name.into(), 24.0, Color32::WHITE),
-            write(Align2::LEFT_BOTTOM, caption, 14.0, colour),
-            dial::draw(&painter, rect.right_top() + vec2(-52.0, 52.0), at, colour),
-        ];
-        labels::draw(&painter, &Vec::from_iter(spots.into_iter().map(|(.., spot)| spot)), &covered);
+        let title = write(Align2::LEFT_TOP, target.name.into(), 24.0, Color32::WHITE);
+        let caption = write(Align2::LEFT_BOTTOM, caption, 14.0, colour);
+        let spots = Vec::from_iter(spots.into_iter().map(|(.., spot)| spot));
+        let is_free = |place: Rect| {
+            let hides = |spot: &Spot| spot.needs_a_name && place.expand(4.0).contains(spot.centre);
+            !place.intersects(title) && !spots.iter().any(hides)
+        };
+        let room = rect.shrink(14.0).with_max_y(caption.top() - 4.0);
+        let dial = self.dial.draw(&painter, room, is_free, at, colour);
+        labels::draw(&painter, &spots, &[title, caption, dial]);
     }
 }
 

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use eframe::egui::epaint::ColorMode;
-use eframe::egui::{Context, Pos2, RawInput, Rect, Shape, Ui, Vec2, vec2};
+use eframe::egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, Shape, Ui, Vec2, vec2};
 
-use crate::app::{RIGHT, Viewer, WRONG};
+use crate::app::{RIGHT, SPACE, Viewer, WRONG};
 use crate::controls::Order;
+use crate::keys::Keys;
 use crate::labels::{self, Spot};
+use crate::layout::Tab;
 use crate::solar::{Body, component};
 
 const DESKTOP: Vec2 = vec2(1280.0, 800.0);
@@ -18,12 +20,18 @@ struct Screen {
     viewer: Viewer,
     size: Vec2,
     shapes: Vec<Shape>,
+    clips: Vec<Rect>,
 }
 
 impl Screen {
     fn new(size: Vec2) -> Self {
-        let mut screen =
-            Self { context: Context::default(), viewer: Viewer::new(), size, shapes: Vec::new() };
+        let mut screen = Self {
+            context: Context::default(),
+            viewer: Viewer::new(),
+            size,
+            shapes: Vec::new(),
+            clips: Vec::new(),
+        };
         screen.play(&[], 20);
         screen
     }
@@ -40,7 +48,8 @@ impl Screen {
         let input = RawInput { screen_rect, ..RawInput::default() };
         let mut output = self.context.run_ui(input, |ui| paint(ui, &mut self.viewer));
         output.textures_delta.clear();
-        self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
+        (self.shapes, self.clips) =
+            output.shapes.into_iter().map(|clipped| (clipped.shape, clipped.clip_rect)).unzip();
     }
 
     fn texts(&self) -> Vec<(String, Rect)> {
@@ -124,6 +133,72 @@ fn no_name_is_lost_or_lies_on_other_text() {
             }
         }
     }
+}
+
+#[test]
+fn no_control_lies_under_the_picture_or_off_the_window() {
+    let mut screen = Screen::new(DESKTOP);
+    let widths = [320.0, 390.0, 479.0, 480.0, 500.0, 568.0, 600.0, 720.0, 1100.0];
+    let sizes = widths.into_iter().flat_map(|x| [320.0, 400.0, 500.0, 720.0].map(|y| vec2(x, y)));
+    for size in sizes {
+        for tab in [None, Some(Tab::Controls), Some(Tab::Plots), Some(Tab::Ground)] {
+            (screen.size, screen.viewer.tab) = (size, tab);
+            screen.play(&[], 2);
+            let is_the_sky =
+                |shape: &Shape| matches!(shape, Shape::Rect(rect) if rect.fill == SPACE);
+            let first = screen.shapes.iter().rposition(|shape| {
+                is_the_sky(shape) && shape.visual_bounding_rect().height() > 90.0
+            });
+            let first =
+                first.unwrap_or_else(|| panic!("there is no picture at {size} with {tab:?}"));
+            let sky = screen.shapes[first].visual_bounding_rect().shrink(1.0);
+            for (shape, clip) in screen.shapes[..first].iter().zip(&screen.clips) {
+                let (Shape::Text(text), rect) = (shape, shape.visual_bounding_rect()) else {
+                    continue;
+                };
+                let is_whole = rect.left() >= clip.left() - 1.0
+                    && rect.right() <= clip.right().min(size.x) + 1.0;
+                let is_clear =
+                    !clip.intersects(rect) || is_whole && !sky.intersects(rect.intersect(*clip));
+                assert!(is_clear, "{:?} at {size} with {tab:?}", text.galley.text());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_whole_system_shows_jupiter_on_a_phone() {
+    for (tab, body) in [None, Some(Tab::Controls)]
+        .into_iter()
+        .flat_map(|tab| ["Sun", "Mars"].map(|body| (tab, body)))
+    {
+        let mut screen = Screen::new(PHONE);
+        screen.viewer.tab = tab;
+        screen.follow(body, 1e12);
+        let day = screen.viewer.clock.rate().ticks_in(Duration::from_secs(86_400));
+        for _ in 0..44 {
+            screen.viewer.clock.run_ticks(day * 100, &mut screen.viewer.world);
+            screen.play(&[], 1);
+            let texts = screen.texts();
+            let sky = texts.iter().skip_while(|text| !text.0.starts_with("Camera at"));
+            assert!(
+                sky.clone().any(|text| text.0.contains("Jupiter")),
+                "{body}, {tab:?}: {:?}",
+                Vec::from_iter(sky)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_key_works_again_after_a_shortcut_that_never_came_up() {
+    let (mut keys, mut orders) = (Keys::default(), Vec::new());
+    for modifiers in [Modifiers::COMMAND, Modifiers::NONE] {
+        let press =
+            Event::Key { key: Key::S, physical_key: None, pressed: true, repeat: false, modifiers };
+        keys.take_from(&mut RawInput { events: vec![press], ..RawInput::default() }, &mut orders);
+    }
+    assert!(orders == [Order::Step]);
 }
 
 #[test]
