@@ -23,12 +23,13 @@
 //! | To | See |
 //! |---|---|
 //! | run a whole game, with a pause, warp, saves, a rewind and replays | `session` |
+//! | share that game between machines | `lockstep` |
 //! | run a frame, pause, warp, save | [`SimulationClock`], [`ClockBuilder`] |
 //! | plug in an engine | [`TimeSource`], [`FixedStepper`], [`Presentation`] |
 //! | draw between ticks | [`present`] |
 //! | time gameplay | [`gameplay`], [`GameClock`] |
 //! | take input, replay it, and seek in it | [`input`], [`replay`] |
-//! | follow a server or a song | [`sync`] |
+//! | play with a server, or follow a song | [`sync`] |
 //! | find a desync | [`testing`] |
 //!
 //! # Features
@@ -36,13 +37,14 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | `InstantSource`. Without it the crate is `no_std`, and needs `alloc`. |
-//! | `session` (default) | The `session` module. It brings `serde`, postcard and xxhash. |
+//! | `session` (default) | The `session` and `lockstep` modules. It brings `serde`, postcard and xxhash. |
 //! | `serde` | Saved forms for settings, timers, saves and recordings |
 //! | `hecs` | The `hecs` module, for hecs 0.11 |
 //! | `glam`, `glam033` | [`Interpolate`] for the vectors and quaternions of glam 0.34, or 0.33 |
 //! | `mock` | mockall 0.15 mocks of the three traits, in [`testing`] |
 
 #![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 // A session uses parts of the clock, the queue and the past that nothing else does.
 #![cfg_attr(not(feature = "session"), allow(dead_code))]

@@ -1,11 +1,12 @@
 //! The manual. These modules hold only text.
 //!
-//! - **Start here:** the [`tutorial`], [`session`], [`three_kinds_of_time`], [`drawing`] and [`gameplay_time`].
-//! - **A whole game:** [`input`], [`saves`], [`testing`], [`time_travel`] and [`frames`].
+//! - **A first game:** the [`tutorial`].
+//! - **Every game:** [`session`], [`input`], [`drawing`], [`gameplay_time`], [`testing`] and [`pitfalls`].
 //! - **High speeds:** [`warp_and_coasting`], [`parts_and_rates`] and [`large_worlds`].
-//! - **Networks:** [`lockstep`], [`other_clocks`] and [`prediction`].
+//! - **Networks:** [`lockstep`] and [`prediction`].
 //! - **Engines:** [`bevy`], [`hecs`], [`your_own_engine`] and [`integrations`].
-//! - **Reference:** the [`cookbook`], the [`glossary`] and [`performance`].
+//! - **Your own loop:** [`own_loop`], [`frames`], [`time_travel`] and [`other_clocks`].
+//! - **Reference:** the [`cookbook`], the [`glossary`], [`saves`] and [`performance`].
 
 /// Rustdoc cannot reach a picture's file, so a page's picture goes at its foot.
 macro_rules! pages {
@@ -34,6 +35,7 @@ pages! {
     large_worlds: "large-worlds" with "factory",
     lockstep: "lockstep",
     other_clocks: "other-clocks",
+    own_loop: "own-loop",
     parts_and_rates: "parts-and-rates",
     performance: "performance" with "playout",
     pitfalls: "pitfalls",
@@ -41,7 +43,6 @@ pages! {
     saves: "saves",
     session: "session",
     testing: "testing",
-    three_kinds_of_time: "three-kinds-of-time",
     time_travel: "time-travel",
     tutorial: "tutorial",
     warp_and_coasting: "warp-and-coasting",

@@ -16,6 +16,15 @@ use crate::time::{SimTime, Tick, TickRate, Ticks, TimeScale};
 
 /// Makes a [`SimulationClock`] with other than the default limits.
 ///
+/// A frame of `delta` is *asked* for the ticks that are due. It may cover `wanted` of them, and step
+/// `budget` of those one by one. The others can only be coasted. Ticks that ran, are owed and were
+/// dropped add up to those asked for, but for the part of a frame that a halt or a target cuts off.
+///
+/// | | At 1× and below | Above 1×, with `usable = min(delta, max_warp_frame)` |
+/// |---|---|---|
+/// | `budget` | `max_steps` | `min(ceil(max_steps × scale), max(max_steps, ceil(max_step_rate × usable)))` |
+/// | `wanted` | `min(asked, budget)` | `min(asked, max(budget, ceil(scale × usable × rate)))` |
+///
 /// ```
 /// use std::time::Duration;
 /// use tickwarp::prelude::*;

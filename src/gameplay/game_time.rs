@@ -10,6 +10,10 @@ use crate::time::{BILLION, ChangeRate, RateChange, SimTime, Tick, TickRate, Tick
 /// ticks run. The sum is kept in integers, so stepping and coasting agree to the nanosecond.
 /// It stops at [`Tick::MAX`] dilated ticks.
 ///
+/// A dilation of zero freezes the action. End that from a timer that is not dilated. To give one entity a
+/// slow motion of its own, give it a `GameTime` too, and set that to `world.dilation() * own` in each
+/// step. Draw with [`elapsed_at`](Self::elapsed_at) and [`dilated_at`](Self::dilated_at).
+///
 /// It counts in the ticks of the time that it was made at. A time of another rate counts as its
 /// seconds.
 ///

@@ -17,6 +17,9 @@ pub(crate) const REPAY_FRAMES: i64 = 128;
 /// rate, follows a change of display within a second, and passes an empty frame or a stall of
 /// 100 ms or more unchanged. It uses integers and allocates nothing.
 ///
+/// It estimates the display's period from the latest frames, and makes up the difference from the
+/// measured time slowly.
+///
 /// [`ClockBuilder::smoothing`](crate::ClockBuilder::smoothing) puts one in a clock.
 ///
 /// ```

@@ -11,6 +11,11 @@ use crate::time::{BILLION, JUST_UNDER_ONE, Moment, SimTime, Tick, TickRate, Tick
 /// [`Playout`](crate::sync::Playout), gives no tick back, compares with no [`SimTime`] and cannot
 /// be saved, so the two kinds of time cannot be mixed up.
 ///
+/// The step that leaves tick T makes the state of T + 1. The picture *reaches* that state when render
+/// time is T + 1, and what the step did is seen or heard from then. Render time goes back only if the
+/// tick is moved back, and is never earlier than the tick at which its era began. While the world is
+/// not ready for a tick that is due, it waits just short of the last tick.
+///
 /// ```
 /// use std::time::Duration;
 /// use tickwarp::{ManualSource, SimulationClock, TickRate, step_fn};

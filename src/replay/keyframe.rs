@@ -38,6 +38,9 @@ impl<W> Keyframe<W> {
 
     /// A serialized state, and the function that puts it into a world. The world need not be
     /// `Clone`, and its size is known exactly.
+    ///
+    /// A save does not hold an `Interpolated`'s previous value. So just after such a keyframe, a value
+    /// that a slower system sets is drawn at rest until that system runs again.
     pub fn saved(bytes: Vec<u8>, load: fn(&mut W, &[u8])) -> Self {
         Self(Form::Saved { bytes: bytes.into(), load })
     }

@@ -7,6 +7,10 @@ use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate, Ticks, Unique
 /// [`SimulationClock`](crate::SimulationClock) owns one and moves it as wall time passes; a test
 /// moves one by hand.
 ///
+/// Code that reads a global clock can keep one in a `static Mutex`, and call
+/// [`advance_sim_step`](Self::advance_sim_step) in each step. `now().as_millis_f64()` then replaces
+/// `performance.now()`.
+///
 /// ```
 /// use tickwarp::{GameClock, TickRate};
 ///

@@ -47,7 +47,9 @@ pub trait FixedStepper {
     ///
     /// A coast of n ticks must leave exactly the state of n steps however it is split, because
     /// frame timing decides the splits. So compute from a stored epoch, never accumulate floats,
-    /// and stop at `from.tick().until(due)` for whatever is due next.
+    /// and stop at `from.tick().until(due)` for whatever is due next. What is due at `from + ticks`
+    /// belongs to the next step, so collect an interval with `take_due(from + (ticks - Ticks::ONE))`.
+    /// The limit is never zero.
     ///
     /// A step follows every coast, unless the world is not [ready](Self::is_ready) for it. The
     /// clock then waits at that tick. It does not ask about the ticks within a coast, so stop at

@@ -9,6 +9,9 @@ use super::TimeSource;
 
 /// Real time, from the machine's monotonic clock. In a browser that is `performance.now()`.
 ///
+/// It may stand while the machine sleeps: std leaves that open, and browsers stop it except on Windows.
+/// For [offline progress](crate::manual::cookbook#offline-progress), use the date.
+///
 /// Copies share one origin, so a copy can stamp input for an [`InputQueue`](crate::InputQueue).
 ///
 /// ```

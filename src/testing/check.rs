@@ -19,6 +19,17 @@ use crate::time::{SimTime, Tick, TickRate, Ticks};
 /// can go unseen. With a hash as the digest, a pass costs at most 14 runs. A digest that has a heap,
 /// such as a clone, may be large. The check then holds under 16 states at once, and costs 28 runs.
 ///
+/// To check a world with its inputs, have it be a [`Replay`](crate::replay::Replay), and run no longer
+/// than the recording. A replay stops a coast at each digest, so record few of those to test long coasts.
+///
+/// It cannot find:
+///
+/// - What differs only between machines, such as `sin`, or between runs of the program, such as a seed
+///   that is drawn at startup. Play a replay in the other place to find those.
+/// - What the digest does not cover, or the run does not do. It draws nothing.
+/// - A coast that does work of the step after it, or leaves its own work to that step. States are
+///   compared after that step, so only an input in that very tick can show it.
+///
 /// ```
 /// use tickwarp::testing::check_determinism;
 /// use tickwarp::{FixedStepper, SimTime, Step, TickRate, Ticks};

@@ -10,6 +10,16 @@ use super::{SimTime, Tick, TickRate, Ticks};
 /// [`SimulationClock::set_rate`](crate::SimulationClock::set_rate) gives one for a running game.
 /// For an old save, make one from the save's rate.
 ///
+/// | Value | At a change |
+/// |---|---|
+/// | `Cadence`, `GameTime` | The rate or the dilation stays exact. |
+/// | `Lifetime` | It is drawn exactly as before. |
+/// | `Scheduler`, `TimerId` | Convert the ids that you keep. Timers that come to share a tick fire in order of scheduling. |
+/// | `Interpolated` | It comes to rest, which moves the picture on by less than an old tick. |
+/// | `History` | Of states that come to share a tick, the latest stays. |
+/// | `UniqueStamp`, `Cues`, `Controls`, queued input | They need no change. |
+/// | a system in `at_rate` | The change skips less than one tick, and a faster system misses the ticks that fall there. |
+///
 /// ```
 /// use tickwarp::gameplay::{ChangeRate, RateChange};
 /// use tickwarp::prelude::*;
