@@ -1,4 +1,4 @@
-//! Scores `FrameSmoother` on a folder of captures. `docs/frames.md` defines the score.
+//! Scores `FrameSmoother` on a folder of captures. `benches/README.md` defines the score.
 
 #[path = "../examples/common/capture.rs"]
 mod capture;

@@ -1,4 +1,4 @@
-//! The cost of a timeline on the arena, and of a diff. `docs/time-travel.md` has the method.
+//! The cost of a timeline on the arena, and of a diff. `benches/README.md` has the method.
 
 #[path = "../examples/arena/bot.rs"]
 mod bot;

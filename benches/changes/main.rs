@@ -1,4 +1,4 @@
-//! How a client fares when its server's clock changes. `docs/performance.md` defines the figures.
+//! How a client fares when its server's clock changes. `benches/README.md` defines the figures.
 
 #[path = "../../tests/suite/sync/game.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]

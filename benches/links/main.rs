@@ -1,4 +1,4 @@
-//! Scores `Playout` and `InputLead` on network links. `docs/performance.md` defines the scores.
+//! Scores `Playout` and `InputLead` on network links. `benches/README.md` defines the scores.
 
 mod engines;
 #[path = "../../examples/common/exit.rs"]

@@ -1,6 +1,6 @@
 //! A headless loop that sleeps until each tick is due, beside the two loops that people write.
 
-#[path = "common/table.rs"]
+#[path = "../examples/common/table.rs"]
 mod table;
 
 use std::thread;
@@ -11,7 +11,7 @@ use tickwarp::{InstantSource, SimulationClock, TickRate, Ticks, TimeSource, step
 
 /// Prints the wake-up error and drift of a server loop.
 #[derive(Parser)]
-#[command(name = "server")]
+#[command(name = "wake_ups")]
 struct Args {
     /// The tick rates to run, one after another, such as 60 or 60000/1001
     #[arg(long, num_args = 1.., default_values = ["64", "1000"])]
@@ -19,6 +19,9 @@ struct Args {
     /// How long to run each, from 1 to 3600
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=3600))]
     seconds: u64,
+    /// What `cargo bench` adds
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
 type Sleep = fn(Duration);
@@ -31,7 +34,7 @@ struct Outcome {
     late: Vec<Duration>,
 }
 
-/// The loop to copy.
+/// The manual's loop.
 fn paced(rate: TickRate, ticks: Ticks, sleep: Sleep) -> Outcome {
     let source = InstantSource::new();
     let mut clock = SimulationClock::new(source, rate);

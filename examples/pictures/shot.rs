@@ -1,29 +1,15 @@
 //! A shot flies at a wall, drawn at 100 fps by a 10 Hz game: once removed in the step that hits,
 //! and once with a `Lifetime` and a cue.
 
-#[path = "common/exit.rs"]
-mod exit;
-
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use clap::Parser;
+use anyhow::Result;
 use plotters::prelude::*;
 use tickwarp::prelude::*;
 
 const WALL: f64 = 30.0;
 const FRAME: Duration = Duration::from_millis(10);
-
-/// Shows how far a shot is drawn, with and without a lifetime.
-#[derive(Parser)]
-#[command(name = "shot")]
-struct Args {
-    /// Plot both shots, as SVG
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-}
 
 struct Game {
     shot: Interpolated<f64>,
@@ -46,13 +32,13 @@ impl FixedStepper for Game {
 
 /// What a player saw, in milliseconds and metres.
 #[derive(Default)]
-struct Film {
+pub struct Film {
     shot: Vec<(f64, f64)>,
     impact: Option<f64>,
 }
 
 /// The film by the simulation's latest state, and the one by the presentation instant.
-fn play() -> [Film; 2] {
+pub fn play() -> [Film; 2] {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::hz(10));
     let mut game =
         Game { shot: Interpolated::new(0.0), life: Lifetime::existing(), impacts: Cues::new() };
@@ -80,24 +66,19 @@ fn play() -> [Film; 2] {
 
 const TITLES: [&str; 2] = ["Removed in the step that hits", "With a Lifetime and a cue"];
 
-fn main() -> ExitCode {
-    let (args, films) = (Args::parse(), play());
-    for (title, film) in TITLES.iter().zip(&films) {
+pub fn describe(films: &[Film; 2]) {
+    for (title, film) in TITLES.iter().zip(films) {
         if let (Some((_, metres)), Some(impact)) = (film.shot.last(), film.impact) {
             println!("{title}: last drawn at {metres:.0} m of {WALL}, impact at {impact} ms");
         }
     }
-    exit::report(args.plot.map_or(Ok(()), |path| {
-        plot(&path, &films).with_context(|| format!("cannot write {}", path.display()))
-    }))
 }
 
-fn plot(path: &Path, films: &[Film; 2]) -> Result<()> {
+pub fn plot(path: &Path, films: &[Film; 2]) -> Result<()> {
     let page = SVGBackend::new(path, (900, 320)).into_drawing_area();
     page.fill(&WHITE)?;
-    let colours = [RGBColor(213, 94, 0), RGBColor(0, 114, 178)];
     for (index, panel) in page.split_evenly((1, 2)).iter().enumerate() {
-        let (film, colour, font) = (&films[index], colours[index], ("sans-serif", 15));
+        let (film, colour, font) = (&films[index], crate::COLOURS[index], ("sans-serif", 15));
         let mut chart = ChartBuilder::on(panel)
             .caption(TITLES[index], ("sans-serif", 20))
             .margin(14)

@@ -1,15 +1,10 @@
 //! A runner is stopped by the server, and learns of it six ticks late: how that is drawn, with and
 //! without a `Correction`.
 
-#[path = "common/exit.rs"]
-mod exit;
-
-use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use clap::Parser;
+use anyhow::Result;
 use plotters::prelude::*;
 use tickwarp::prelude::*;
 use tickwarp::present::Correction;
@@ -18,15 +13,6 @@ use tickwarp::sync::{Inbox, Prediction};
 const STOPPED: Tick = Tick::new(12);
 const LEARNT: Tick = Tick::new(18);
 const TITLES: [&str; 2] = ["Drawn as predicted", "Through a Correction of 60 ms"];
-
-/// Shows one correction of a predicted player, with and without smoothing.
-#[derive(Parser)]
-#[command(name = "correction")]
-struct Args {
-    /// Where to write a plot, as SVG
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-}
 
 #[derive(Clone, PartialEq)]
 struct Runner {
@@ -45,9 +31,9 @@ impl InputHandler<()> for Runner {
 }
 
 /// Each frame's milliseconds and metres.
-type Film = Vec<(f64, f64)>;
+pub type Film = Vec<(f64, f64)>;
 
-fn play() -> [Film; 2] {
+pub fn play() -> [Film; 2] {
     let mut clock = SimulationClock::new(ManualSource::new(), TickRate::HZ_60);
     let runner = Runner { place: Interpolated::new(0.0), speed: 6.0 };
     let mut me = Prediction::<_, ()>::new(runner, clock.time(), Ticks::new(60));
@@ -68,21 +54,16 @@ fn play() -> [Film; 2] {
     films
 }
 
-fn main() -> ExitCode {
-    let (args, films) = (Args::parse(), play());
-    for (title, film) in TITLES.iter().zip(&films) {
+pub fn describe(films: &[Film; 2]) {
+    for (title, film) in TITLES.iter().zip(films) {
         let back = film.windows(2).map(|pair| pair[0].1 - pair[1].1).fold(0.0, f64::max);
         println!("{title}: at most {back:.2} m back in a frame");
     }
-    exit::report(args.plot.map_or(Ok(()), |path| {
-        plot(&path, &films).with_context(|| format!("cannot write {}", path.display()))
-    }))
 }
 
-fn plot(path: &Path, films: &[Film; 2]) -> Result<()> {
+pub fn plot(path: &Path, films: &[Film; 2]) -> Result<()> {
     let page = SVGBackend::new(path, (900, 320)).into_drawing_area();
     page.fill(&WHITE)?;
-    let colours = [RGBColor(213, 94, 0), RGBColor(0, 114, 178)];
     for (index, panel) in page.split_evenly((1, 2)).iter().enumerate() {
         let mut chart = ChartBuilder::on(panel)
             .caption(TITLES[index], ("sans-serif", 20))
@@ -97,7 +78,8 @@ fn plot(path: &Path, films: &[Film; 2]) -> Result<()> {
             .x_desc("time (ms), one dot a frame")
             .y_desc("runner drawn at (m)")
             .draw()?;
-        let dots = films[index].iter().map(|point| Circle::new(*point, 2, colours[index].filled()));
+        let dots =
+            films[index].iter().map(|point| Circle::new(*point, 2, crate::COLOURS[index].filled()));
         chart.draw_series(dots)?;
     }
     Ok(page.present()?)
