@@ -26,7 +26,8 @@ where
 {
     /// The game as it is now, with its tick, a version and a checksum.
     ///
-    /// After the world has panicked, it is the last whole state that was kept.
+    /// Input that waits for its tick is no part of the game yet. A pause hands it over, so pause before
+    /// you save and quit. After the world has panicked, it is the last whole state that was kept.
     pub fn save(&self) -> Vec<u8> {
         self.with_the_present(0, |present| file::write_save(&State { inputs: 0, ..present }))
     }

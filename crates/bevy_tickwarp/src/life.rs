@@ -50,6 +50,13 @@ pub struct Life(
     #[cfg_attr(feature = "reflect", reflect(remote = crate::reflect::RemoteLifetime))] pub Lifetime,
 );
 
+impl Life {
+    /// The life of an entity that is spawned at `now`, in a tick or an input handler.
+    pub fn new(now: SimTime) -> Self {
+        Self(Lifetime::new(now))
+    }
+}
+
 impl Deref for Life {
     type Target = Lifetime;
 

@@ -29,6 +29,13 @@ use crate::now::{Now, OpenStep, Phase, outside_a_step};
 #[derive(SystemParam, Debug)]
 pub struct SimNow<'w>(Res<'w, Now>);
 
+impl SimNow<'_> {
+    /// The time, to give to a timer.
+    pub fn now(&self) -> SimTime {
+        **self
+    }
+}
+
 impl Deref for SimNow<'_> {
     type Target = SimTime;
 

@@ -195,3 +195,16 @@ fn ids_survive_a_format_that_must_be_told_what_to_expect() {
     let ids = Plain { value: Scheduler::new().schedule_at(Tick::new(90), ()) };
     assert_eq!(quick_xml::de::from_str(&quick_xml::se::to_string(&ids).unwrap()).ok(), Some(ids));
 }
+
+#[test]
+fn the_limits_that_the_manual_lists_are_real() {
+    #[derive(Serialize)]
+    struct Holder<T> {
+        value: T,
+    }
+    let infinite = serde_json::to_string(&Interpolated::new(f64::INFINITY)).unwrap();
+    assert!(infinite == "null" && serde_json::from_str::<Interpolated<f64>>(&infinite).is_err());
+    assert!(toml::to_string(&Holder { value: None::<u8> }).is_ok());
+    assert!(toml::to_string(&Holder { value: [None::<u8>] }).is_err());
+    assert!(toml::to_string(&Holder { value: Interpolated::new(None::<u8>) }).is_ok());
+}
