@@ -91,8 +91,11 @@ impl Trust {
             && heard.is_on_time_after(last)
             && explains(last.reading, heard.reading);
         // Old readings that were repeated or held up come in a heap. Live ones take their time.
+        let takes_its_time =
+            |since: Heard| since.client_secs(heard.at) >= heard.sent_after(since) / 2.0;
+        let is_of_this_server = heard.is_made_up || heard.is_on_time_after(self.newest);
         let is_live =
-            is_ahead(heard) || first.client_secs(heard.at) >= heard.sent_after(first) / 2.0;
+            takes_its_time(first) || is_ahead(heard) && (is_of_this_server || takes_its_time(last));
         is_live && (agrees || count >= WITNESSES)
     }
 }
@@ -130,7 +133,7 @@ fn explains(earlier: Reading, later: Reading) -> bool {
     let secs = later.drawn_at().secs_since(earlier.drawn_at()).max(0.0);
     let (slower, faster) = (earlier.speed().min(later.speed()), earlier.speed().max(later.speed()));
     let (from, least) = if later.era().identity() == earlier.era().identity() {
-        if later.era().start().secs_since(earlier.era().start()) != 0.0 {
+        if later.era() != earlier.era() {
             return false;
         }
         (earlier.picture().at_rate(earlier.rate(), later.rate()), slower.as_f64() * secs / 2.0)

@@ -5,6 +5,7 @@ use super::dispatch::Dispatch;
 use super::inputs::MOST_WAITING;
 use super::joining::Joining;
 use super::player::{InputRefused, Player};
+use super::unhalting::Unhalting;
 use super::{Header, Inputs, Packet, Prediction, Receipt};
 use crate::clock::{ClockBuilder, SimulationClock};
 use crate::input::Control;
@@ -76,9 +77,9 @@ pub struct ClientFrame<W, V> {
     pub before: Option<W>,
 }
 
-/// A frame can make up a quarter of a second. They hold whatever rate a header claims.
+/// A frame can make up a second. They hold whatever rate a header claims.
 fn limits(rate: TickRate) -> ClockBuilder {
-    let steps = rate.ticks_in(Duration::from_millis(250)).clamp(Ticks::new(8), Ticks::new(512));
+    let steps = rate.ticks_in(Duration::from_secs(1)).clamp(Ticks::new(8), Ticks::new(1024));
     ClockBuilder::new(rate)
         .max_steps(steps)
         .max_step_rate(122_880)
@@ -204,7 +205,7 @@ where
         let receipt = Receipt { tick: reading.tick(), taken: header.taken };
         let is_true = !self.prediction.unconfirmed().is_exceeded_by(receipt);
         let has_cut = !self.playout.has_drawn_its_era();
-        match self.joining.must_join(header, has_cut, is_true, self.clock.time()) {
+        match self.joining.must_join(header, has_cut, is_true, (self.clock.time(), now)) {
             None => return false,
             Some(true) => self.join(receipt, edit),
             Some(false) => self.correct(receipt, edit),
@@ -220,17 +221,19 @@ where
 
     /// Runs a frame, and gives what to draw. It is `None` until the client has first joined.
     ///
-    /// It steps for at most 25 ms.
+    /// It steps for at most 25 ms, and passes over halts.
     pub fn advance(&mut self) -> Option<ClientFrame<W, V>> {
-        let view_at = self.playout.render_time(self.clock.source().now())?;
+        let now = self.clock.source().now();
+        let view_at = self.playout.render_time(now)?;
         self.joining.end();
         let (start, unconfirmed) = (self.clock.time(), self.prediction.unconfirmed().len());
         self.lead.steer(&mut self.clock);
-        self.clock.advance(&mut self.player.queue.feed(&self.clock, &mut self.prediction));
+        self.clock
+            .advance(&mut Unhalting(self.player.queue.feed(&self.clock, &mut self.prediction)));
         if let Some(before) = &mut self.before {
             self.prediction.bring_along(before, start, unconfirmed);
         }
-        self.dispatch.note_a_frame(self.clock.time() != start, self.sendable());
+        self.dispatch.note_a_frame(now, self.clock.time() != start, self.sendable());
 
         let seen = self.playout.moment()?;
         self.views.forget_what_has_passed(seen);
@@ -238,17 +241,17 @@ where
         Some(ClientFrame { own_at, view_at, view, seen, before: self.before.take() })
     }
 
-    /// The next packet for the server's [`Seat`](super::Seat). Call it until `None` after each
-    /// [`advance`](Self::advance), also before the client has joined.
+    /// The next packet for the server's [`Seat`](super::Seat). Call it until `None` in each frame, best after
+    /// [`advance`](Self::advance), and also before the client has joined.
     ///
     /// A frame's packets have at most 512 controls, and each has at most 64.
     pub fn poll_transmit(&mut self) -> Option<Packet<B, E>> {
         let (now, total) = (self.clock.source().now(), self.sendable());
-        let part = self.dispatch.next(now, total)?;
+        let (part, due) = self.dispatch.next(now, total)?;
         Some(Packet {
             #[cfg(feature = "serde")]
             version: Default::default(),
-            postmark: Postmark::new(self.identity, now),
+            postmark: Postmark::new(self.identity, due),
             total: total as u16,
             skipped: part.start as u16,
             inputs: self.prediction.unconfirmed().part(part),

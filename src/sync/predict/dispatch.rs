@@ -18,16 +18,20 @@ pub(super) struct Dispatch {
     sent: usize,
     /// Where the repeats of the older ones go on.
     sweep: usize,
+    /// The time of the frame that this round is for, and of one that waits for a round.
     last_round: Option<Duration>,
-    is_due: bool,
+    due_since: Option<Duration>,
+    has_just_sent: bool,
     had_news: bool,
 }
 
 impl Dispatch {
     /// New inputs go out in two frames in a row, so that one lost packet seldom makes them late.
-    pub fn note_a_frame(&mut self, has_ticked: bool, unconfirmed: usize) {
+    pub fn note_a_frame(&mut self, now: Duration, has_ticked: bool, unconfirmed: usize) {
         let has_news = self.sent < unconfirmed;
-        self.is_due |= mem::replace(&mut self.had_news, has_news) || has_news || has_ticked;
+        if mem::replace(&mut self.had_news, has_news) || has_news || has_ticked {
+            self.due_since = Some(now);
+        }
     }
 
     pub fn note_a_receipt(&mut self, confirmed: usize) {
@@ -36,18 +40,20 @@ impl Dispatch {
             .for_each(|place| *place = place.saturating_sub(confirmed));
     }
 
-    /// The inputs of the next packet, which may be none.
-    pub fn next(&mut self, now: Duration, unconfirmed: usize) -> Option<Range<usize>> {
+    /// The inputs of the next packet, which may be none, and when it was due to leave. So the wait for
+    /// this call counts as part of its way.
+    pub fn next(&mut self, now: Duration, unconfirmed: usize) -> Option<(Range<usize>, Duration)> {
         if self.round.iter().all(Range::is_empty) {
-            let has_waited = self.last_round.is_none_or(|last| last.abs_diff(now) >= LONGEST_GAP);
-            (mem::take(&mut self.is_due) || has_waited).then_some(())?;
-            self.last_round = Some(now);
+            let has_waited = !mem::take(&mut self.has_just_sent)
+                && self.last_round.is_none_or(|last| last.abs_diff(now) >= LONGEST_GAP);
+            self.last_round = Some(self.due_since.take().or(has_waited.then_some(now))?);
+            self.has_just_sent = true;
             self.plan_a_round(unconfirmed);
         }
         let range = &mut self.round[usize::from(self.round[0].is_empty())];
         let start = range.start;
         range.start = range.end.min(start + MOST_IN_A_PACKET);
-        Some(start..range.start)
+        Some((start..range.start, self.last_round?))
     }
 
     /// If they do not all fit, half of the round is for the latest, which are still in time. The
@@ -60,8 +66,9 @@ impl Dispatch {
         } else {
             let latest = self.sent - HALF..self.sent;
             let start = if self.sweep < latest.start { self.sweep } else { 0 };
-            self.sweep = latest.start.min(start + HALF);
-            self.round = [start..self.sweep, latest];
+            let end = latest.start.min(start + HALF);
+            self.sweep = if end < latest.start { end } else { 0 };
+            self.round = [start..end, latest];
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct Inbox<E> {
     has_a_sender: bool,
     /// What was taken of them, the latest first.
     earlier_senders: [Option<Tally>; REMEMBERED],
+    /// A sender that has claimed a past which this knows nothing of.
+    challenged: Option<Name>,
     /// Whether the ticket was taken because the sender has skipped events.
     doubts_a_gap: bool,
     restarts: u32,
@@ -66,6 +68,7 @@ impl<E> Inbox<E> {
             taken: Tally::NONE,
             has_a_sender: false,
             earlier_senders: [None; REMEMBERED],
+            challenged: None,
             doubts_a_gap: false,
             restarts: 0,
             late: 0,
@@ -156,6 +159,16 @@ impl<E> Inbox<E> {
             if self.taken.ticket == Name::NONE {
                 self.taken.ticket = Name::new();
             }
+            return Sender::Stranger;
+        }
+        // It may be the known sender's packet with a wrong name, whose events would then be doubled.
+        let has_a_past = earlier.is_none()
+            && (sender == Name::NONE || inputs.confirmed.inputs_since(Tally::NONE) != 0);
+        if self.has_a_sender
+            && has_a_past
+            && (self.challenged.replace(sender) != Some(sender) || ticket == Name::NONE)
+        {
+            self.taken.ticket = Name::new();
             return Sender::Stranger;
         }
         self.earlier_senders.rotate_right(1);

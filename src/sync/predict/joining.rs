@@ -1,6 +1,7 @@
 //! When a client must start again from a snapshot.
 
 use core::mem;
+use core::time::Duration;
 
 use super::Header;
 use crate::source::Identity;
@@ -8,6 +9,7 @@ use crate::time::{SimTime, TickRate};
 
 /// In wall seconds.
 const FURTHEST_BEHIND: f64 = 3.0;
+const WARP_COUNTS_FOR: Duration = Duration::from_secs(1);
 /// So many receipts in a row for inputs that were never sent show that the seat took a false packet.
 const MOST_FALSE_RECEIPTS: u8 = 3;
 
@@ -17,8 +19,8 @@ pub(super) struct Joining {
     /// What the last header named. It takes two to believe in a change.
     claimed: Option<(Identity, TickRate)>,
     false_receipts: u8,
-    /// That of the last header. Its ticks were made at that speed or at this one's.
-    speed: f64,
+    /// The highest recent speed, and when that was heard of. The ticks of a warp are soon made up.
+    fastest: (f64, Duration),
     is_under_way: bool,
 }
 
@@ -29,7 +31,7 @@ impl Joining {
         header: Header,
         has_cut: bool,
         has_a_true_receipt: bool,
-        now: SimTime,
+        (now, wall): (SimTime, Duration),
     ) -> Option<bool> {
         let is_another_seat = header.seat != self.seat;
         let claim = (header.seat, header.time().rate());
@@ -39,8 +41,11 @@ impl Joining {
             return None;
         }
         let speed = header.reading.speed().as_f64();
-        let fastest = mem::replace(&mut self.speed, speed).max(speed).max(1.0);
-        let furthest = (FURTHEST_BEHIND * fastest).max(2.0 * now.rate().tick_secs_f64());
+        if speed >= self.fastest.0 || wall.abs_diff(self.fastest.1) > WARP_COUNTS_FOR {
+            self.fastest = (speed, wall);
+        }
+        let furthest =
+            (FURTHEST_BEHIND * self.fastest.0.max(1.0)).max(2.0 * now.rate().tick_secs_f64());
         self.false_receipts = if has_a_true_receipt { 0 } else { self.false_receipts + 1 };
         self.seat = header.seat;
         Some(

@@ -19,6 +19,7 @@ mod player;
 mod prediction;
 mod seat;
 mod tally;
+mod unhalting;
 
 pub use client::{Client, ClientFrame};
 pub use inbox::Inbox;

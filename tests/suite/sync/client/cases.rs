@@ -155,6 +155,49 @@ fn an_outage_loses_nothing_and_repeats_no_sound(
 }
 
 #[test]
+fn a_busy_player_is_taken_again_soon_after_an_outage() {
+    let mut game = Game::settled(40);
+    game.outage(true, false, 2000);
+    for _ in 0..300 {
+        (0..5).for_each(|_| game.shoot());
+        game.run_a_frame();
+    }
+    assert!(game.fired.len() - game.server.shots.len() < 100);
+}
+
+#[test]
+fn a_dead_servers_late_snapshots_are_not_believed() {
+    let mut game = Game::settled(40);
+    game.play(9000);
+    let late = [(); 2].map(|()| {
+        (0..5).for_each(|_| game.serve());
+        game.server.seat.header(&game.clock)
+    });
+    game.restart_the_server();
+    game.play(500);
+    assert_eq!(late.map(|header| game.client.receive(header, 0.0, |_| {})), [false; 2]);
+}
+
+#[test]
+fn sending_before_the_frame_makes_no_input_late() {
+    let mut game = Game::on(|seed| MockLink::steady(ms(40), seed));
+    let mut late = 0;
+    for frame in 0..300 {
+        (0..3).for_each(|_| game.serve());
+        while let Some(packet) = game.client.poll_transmit() {
+            game.up.send(game.now, packet);
+        }
+        for (header, _) in game.down.receive(game.now) {
+            game.client.receive(header, 0.0, |_| {});
+        }
+        game.shoot();
+        game.client.advance();
+        late = if frame == 100 { game.server.seat.late() } else { late };
+    }
+    assert!(game.server.seat.late() == late && game.server.shots.len() > 280);
+}
+
+#[test]
 fn a_silent_players_keys_are_let_go_and_held_again_with_no_press() {
     let mut game = Game::settled(40);
     [Control::Press('j'), Control::Press('d'), Control::Axis('x', 4)]
@@ -286,4 +329,30 @@ fn a_steady_frame_allocates_only_its_packets() {
     let mut packets = 0;
     let allocations = allocation_counter::measure(|| packets = play()).count_total;
     assert!(allocations <= packets, "{allocations} for {packets} packets");
+}
+
+#[test]
+fn a_world_that_halts_keeps_up() {
+    #[derive(Clone, PartialEq)]
+    struct Halting;
+    impl InputHandler<Control<()>> for Halting {
+        fn handle(&mut self, _: Input<Control<()>>, _: &mut Step) {}
+    }
+    impl FixedStepper for Halting {
+        fn step(&mut self, step: &mut Step) {
+            step.halt();
+        }
+    }
+
+    let (mut clock, mut seat) = (clock(1000), Seat::new());
+    let mut client = Client::new(Halting, clock.source().clone());
+    let ahead = (0..100).map(|_| {
+        frame(&mut clock, FRAME, &mut Stepping);
+        client.receive(seat.header(&clock), 0.0, |_| {});
+        let own_at = client.advance().unwrap().own_at;
+        std::iter::from_fn(|| client.poll_transmit())
+            .for_each(|packet| seat.receive(packet, &clock));
+        own_at.secs_after(clock.render_time())
+    });
+    assert!(ahead.collect::<Vec<_>>()[20..].iter().all(|secs| *secs >= 0.0));
 }

@@ -103,6 +103,7 @@ fn no_number_in_a_packet_does_lasting_harm() {
 #[case::far_ahead("/reading/time/tick", |tick| tick + 600)]
 #[case::a_wrong_start("/reading/era_start/tick", |tick| tick + 1)]
 #[case::a_start_that_explains_it("/reading/era_start/tick", |tick| tick + 139)]
+#[case::a_start_at_another_rate("/reading/era_start/rate", |rate| rate + 1)]
 #[case::another_seat("/seat", |seat| seat ^ 1)]
 fn one_wrong_header_is_doubted_and_causes_no_join(
     #[case] path: &str,
@@ -116,6 +117,19 @@ fn one_wrong_header_is_doubted_and_causes_no_join(
     );
     game.play(1000);
     assert_eq!((game.joins, &game.server.shots), (1, &game.fired));
+}
+
+#[test]
+fn a_packet_with_a_wrong_name_doubles_no_shot() {
+    let (mut game, _, packet) = busy();
+    game.up.send(game.now, packet.clone());
+    game.play(100);
+    game.server.seat.receive(
+        changed(&packet, "/inputs/confirmed", |bits| bits ^ 1 << 20).unwrap(),
+        &game.clock,
+    );
+    game.play(1000);
+    assert_eq!(game.server.shots, game.fired);
 }
 
 #[test]
