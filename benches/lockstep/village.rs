@@ -36,6 +36,9 @@ pub struct Village {
 pub struct Machine {
     pub time: ManualSource,
     pub step_cost: Duration,
+    pub load_cost: Duration,
+    pub digest_cost: Duration,
+    pub unready: std::ops::Range<u64>,
     pub coasts: bool,
     /// Bytes that each save has besides the state.
     pub ballast: usize,
@@ -90,6 +93,10 @@ impl FixedStepper for Village {
         self.rent = self.rent.wrapping_add(self.rent_a_tick() + error);
     }
 
+    fn is_ready(&self, tick: Tick) -> bool {
+        !self.machine.unready.contains(&tick.get())
+    }
+
     fn coast(&mut self, _: SimTime, limit: Ticks) -> Ticks {
         let ticks = if self.machine.coasts { limit } else { Ticks::ZERO };
         self.rent = self.rent.wrapping_add(self.rent_a_tick().wrapping_mul(ticks.get()));
@@ -103,6 +110,7 @@ impl Save for Village {
     }
 
     fn load(&self, bytes: &[u8]) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        self.machine.time.advance(self.machine.load_cost);
         if self.machine.refuses_saves {
             return Err("a mod is missing".into());
         }
@@ -110,6 +118,7 @@ impl Save for Village {
     }
 
     fn digest(&self) -> u64 {
+        self.machine.time.advance(self.machine.digest_cost);
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(self).unwrap())
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct StreamNumber(pub u32);
 pub(super) enum Down {
     Beat(Beat),
     Offer(Offer),
+    /// Asks for a packet, from a guest that the host has not heard yet.
+    Call,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

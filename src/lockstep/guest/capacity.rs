@@ -27,7 +27,7 @@ pub(super) struct Capacity {
 impl Capacity {
     pub fn end_a_frame(&mut self, length: Duration) {
         let Work { steps, time, fell_short } = mem::take(&mut self.work);
-        if steps == 0 {
+        if steps == 0 && !fell_short {
             return;
         }
         // Flat out, each frame would step for the whole budget, and then take as long as now to draw.
@@ -39,6 +39,6 @@ impl Capacity {
     }
 
     pub fn steps_a_second(&self) -> Option<u32> {
-        (self.steps > 0.0).then_some((self.steps / self.secs) as u32)
+        (self.steps > 0.0 || self.secs > 0.0).then_some((self.steps / self.secs) as u32)
     }
 }

@@ -83,6 +83,10 @@ impl Connection {
         is_new
     }
 
+    pub fn take_a_call(&mut self) {
+        self.was_called.get_or_insert(false);
+    }
+
     /// The tick before which the records that were read have all the inputs.
     pub fn complete_until(&self) -> Option<Tick> {
         self.frontier.filter(|(length, _)| *length <= self.records.read()).map(|(_, tick)| tick)

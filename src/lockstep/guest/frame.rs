@@ -38,14 +38,17 @@ where
         let target = self.connection.moment_to_show(now).unwrap_or_default();
 
         self.replica.iter_mut().for_each(|replica| replica.begin_a_frame(delta));
-        if let Some(save) = self.read_records() {
-            if self.report.saves == 0 || self.run_to(save.into()) {
-                self.load_the_save();
-                self.replica.iter_mut().for_each(|replica| replica.begin_a_frame(delta));
-                self.read_records();
-            }
+        let (mut save, has_shown_the_end) =
+            (self.read_records(), mem::take(&mut self.has_shown_the_end));
+        if save.is_some() && (self.report.saves == 0 || has_shown_the_end) {
+            self.load_the_save();
+            self.replica.iter_mut().for_each(|replica| replica.begin_a_frame(delta));
+            save = self.read_records();
         }
-        if self.report.saves > 0 && self.refusal.is_none() && !self.capacity.work.fell_short {
+        if let Some(save) = save.filter(|_| self.report.saves > 0) {
+            // The old world is drawn there once, so that its last sounds are heard.
+            self.has_shown_the_end = self.run_to(save.into());
+        } else if self.report.saves > 0 && self.refusal.is_none() {
             self.run_to(target);
         }
         self.replica.as_mut().map(Replica::draw)

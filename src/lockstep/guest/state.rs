@@ -37,6 +37,8 @@ pub struct Guest<W, A, S = DefaultSource> {
     pub(super) joined: Option<GameNumber>,
     /// Of the present stream.
     pub(super) report: Report,
+    /// Whether a frame has shown the old world at the tick of the next save.
+    pub(super) has_shown_the_end: bool,
     /// Why it has given up.
     pub(super) refusal: Option<Phase>,
     pub(super) capacity: Capacity,
@@ -63,6 +65,7 @@ impl<W, A, S: TimeSource> Guest<W, A, S> {
             replica: None,
             joined: None,
             report: Report::default(),
+            has_shown_the_end: false,
             refusal: None,
             capacity: Capacity::default(),
             last_frame: None,
@@ -120,6 +123,10 @@ impl<W, A, S: TimeSource> Guest<W, A, S> {
                 true
             }
             (Down::Offer(_), _) => false,
+            (Down::Call, _) => {
+                connection.take_a_call();
+                false
+            }
         };
         if starts_anew {
             (self.report, self.refusal) = (Report::default(), None);

@@ -62,7 +62,9 @@ where
     /// has over 64 MB. The frame has run then, and the game can go on without that guest.
     pub fn advance(&mut self) -> Result<FrameReport, Error> {
         let now = self.follow_the_session();
-        self.members.values_mut().for_each(|member| member.look_after(&self.game.workload, now));
+        self.members
+            .values_mut()
+            .for_each(|member| member.look_after(&self.game.workload, self.digest_every, now));
         self.take_turns(now);
         self.limit_the_speed(now);
 
@@ -71,7 +73,12 @@ where
         let now = self.follow_the_session();
         let has_ticked = *self.session.held().end() > end;
         if let (Ok(frame), true) = (&frame, has_ticked) {
-            self.game.workload.count(frame, *self.session.held().end(), now);
+            self.game.workload.count(
+                frame,
+                *self.session.held().end(),
+                self.slowed_by.is_some(),
+                now,
+            );
         }
         self.is_busy = self.session.is_going_back()
             || frame.as_ref().is_ok_and(|frame| has_ticked && frame.dropped > Ticks::ZERO);
@@ -191,8 +198,8 @@ where
                     &Record::Digest { tick, value: value.to_le_bytes() },
                     &[],
                 );
-                self.next_digest_at =
-                    now + DIGEST_EVERY.max(self.now().since(now) * DIGEST_PATIENCE);
+                self.digest_every = DIGEST_EVERY.max(self.now().since(now) * DIGEST_PATIENCE);
+                self.next_digest_at = now + self.digest_every;
             }
         }
         self.game.inputs_sent = self.session.keep_new_inputs();

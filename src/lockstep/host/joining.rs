@@ -8,8 +8,9 @@ use crate::lockstep::wall::Stamp;
 const LEAST_GAP: Duration = Duration::from_millis(500);
 /// A guest that needs longer than this to catch up joins again, unless that would take longer still.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(3);
-/// A guest that differs sooner than this after a join keeps differing, and waits ever longer.
-const IN_SYNC: Duration = Duration::from_secs(5);
+/// A guest that differs within this time and so many digests of a join keeps differing, and waits
+/// ever longer.
+const IN_SYNC: (Duration, u32) = (Duration::from_secs(3), 2);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +20,7 @@ pub(super) struct Joining {
     loaded_at: Stamp,
     /// For the next desync.
     wait: Duration,
+    pub digest_every: Duration,
 }
 
 impl Joining {
@@ -35,7 +37,7 @@ impl Joining {
     }
 
     pub fn has_differed(&mut self, now: Stamp) {
-        if now.since(self.loaded_at) > IN_SYNC {
+        if now.since(self.loaded_at) > IN_SYNC.0 + IN_SYNC.1 * self.digest_every {
             self.wait = Duration::ZERO;
         }
         self.next_save_at = self.next_save_at.max(now + self.wait);

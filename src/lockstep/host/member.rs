@@ -16,6 +16,11 @@ use crate::session::Error;
 use crate::time::Tick;
 
 const GONE: Duration = Duration::from_secs(10);
+/// A guest is silent while it loads, so its stream is kept for longer then.
+const LONGEST_LOAD: Duration = Duration::from_secs(120);
+/// A guest that has given up only answers, so a new member is called for ten seconds.
+const CALLS: u8 = 40;
+const CALL_EVERY: Duration = Duration::from_millis(250);
 /// A player that is behind makes that up in about this many seconds.
 const CATCH_UP: f64 = 1.5;
 /// How much of what a player can run is asked of it.
@@ -44,6 +49,8 @@ pub(super) struct Member {
     /// A guest that has given up is silent, and must still hear of a new game.
     game_began_at: Stamp,
     must_name_the_version: bool,
+    calls_left: u8,
+    next_call_at: Stamp,
     steps_a_second: Option<u32>,
     /// The ticks that it should have run, and has not.
     lag: (Tick, Tick),
@@ -61,6 +68,8 @@ impl Member {
             joining: Joining::default(),
             game_began_at: Stamp::default(),
             must_name_the_version: false,
+            calls_left: CALLS,
+            next_call_at: Stamp::default(),
             steps_a_second: None,
             lag: Default::default(),
         }
@@ -70,6 +79,7 @@ impl Member {
         let read = packet::read::<Up>(Way::ToTheHost, packet);
         self.must_name_the_version |= matches!(read, Err(Error::OtherProtocol { .. }));
         let (up, piece) = read?;
+        self.calls_left = if self.connection.is_some() { 0 } else { self.calls_left };
         match self.door.knock(up.token, self.is_silent(now)) {
             Caller::Stranger => return Ok(()),
             Caller::Known => {}
@@ -114,13 +124,15 @@ impl Member {
     }
 
     /// Has it leave, or start from a new save, if it is time for that.
-    pub fn look_after(&mut self, workload: &Workload, now: Stamp) {
+    pub fn look_after(&mut self, workload: &Workload, digest_every: Duration, now: Stamp) {
         let Some(connection) = &self.connection else { return };
-        let is_gone = connection.silence(now) >= GONE;
+        self.joining.digest_every = digest_every;
+        let is_gone = connection.silence(now)
+            >= if self.stage == Stage::Loading { LONGEST_LOAD } else { GONE };
         let is_far_behind = self.stage == Stage::Playing
             && self.joining.may_have_a_save(now)
             && self.joining.is_quicker_than_catching_up_for(self.secs_to_catch_up(workload));
-        self.is_in &= !is_gone;
+        self.is_in &= connection.silence(now) < GONE;
         if connection.saves() > 0 && (is_gone || is_far_behind || connection.is_clogged()) {
             self.drop_the_stream();
         }
@@ -173,6 +185,9 @@ impl Member {
         } else if let Some((to, token)) = self.door.answer() {
             let offer = Down::Offer(Offer { to, token, player: self.player });
             return Some(packet::write(Way::ToAGuest, &offer, None));
+        } else if self.calls_left > 0 && news.at >= self.next_call_at {
+            (self.calls_left, self.next_call_at) = (self.calls_left - 1, news.at + CALL_EVERY);
+            return Some(packet::write(Way::ToAGuest, &Down::Call, None));
         }
         let connection = self.connection.as_mut().filter(|_| self.stage != Stage::HasGivenUp)?;
         let is_gone = connection.silence(news.at).min(news.at.since(self.game_began_at)) >= GONE;

@@ -39,6 +39,7 @@ pub struct Host<W, A, S = DefaultSource> {
     pub(super) last_actor: PlayerId,
     pub(super) next_save_at: Stamp,
     pub(super) next_digest_at: Stamp,
+    pub(super) digest_every: Duration,
     pub(super) slowed_by: Option<PlayerId>,
     /// Of the last frame, and the first guest that may not have had all its packets.
     pub(super) news: Option<News>,
@@ -84,6 +85,7 @@ impl<W, A, S: TimeSource> Host<W, A, S> {
             last_actor: PlayerId(0),
             next_save_at: Stamp::default(),
             next_digest_at: Stamp::default(),
+            digest_every: Duration::ZERO,
             slowed_by: None,
             news: None,
             next_to_hear: PlayerId(0),

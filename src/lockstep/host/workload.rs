@@ -12,6 +12,8 @@ use crate::time::{Tick, Ticks};
 
 const MARK_EVERY: Duration = Duration::from_millis(100);
 const MOST_MARKS: usize = 2048;
+/// A frame of one tick cannot coast. While a game is slowed to those, it tries a longer one this often.
+const PROBE_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct Workload {
@@ -19,11 +21,18 @@ pub(super) struct Workload {
     marks: VecDeque<(Tick, u64)>,
     marked_at: Stamp,
     steps_a_tick: f64,
+    /// When it last knew that figure.
+    known_at: Stamp,
 }
 
 impl Workload {
     pub fn new(start: Tick) -> Self {
-        Self { marks: [(start, 0); 2].into(), marked_at: Stamp::default(), steps_a_tick: 1.0 }
+        Self {
+            marks: [(start, 0); 2].into(),
+            marked_at: Stamp::default(),
+            steps_a_tick: 1.0,
+            known_at: Stamp::default(),
+        }
     }
 
     /// It rises at once, and at most halves in a frame.
@@ -31,14 +40,21 @@ impl Workload {
         self.steps_a_tick
     }
 
-    pub fn count(&mut self, frame: &FrameReport, end: Tick, now: Stamp) {
+    pub fn count(&mut self, frame: &FrameReport, end: Tick, is_slowed: bool, now: Stamp) {
         if frame.stepped == Ticks::ZERO {
             return;
         }
-        let latest = frame.stepped.get() as f64 / frame.ran().get() as f64;
-        self.steps_a_tick = latest.max(self.steps_a_tick / 2.0);
+        // The step that ends a coast is the cost of the host's frame, and not of the ticks.
+        let stepped = frame.stepped.get() - u64::from(frame.coasted > Ticks::ZERO);
+        if frame.ran() > Ticks::ONE || !is_slowed {
+            let latest = stepped as f64 / frame.ran().get() as f64;
+            self.steps_a_tick = latest.max(self.steps_a_tick / 2.0).max(f64::MIN_POSITIVE);
+            self.known_at = now;
+        } else if now.since(self.known_at) >= PROBE_EVERY {
+            self.steps_a_tick = (self.steps_a_tick / 2.0).max(f64::MIN_POSITIVE);
+        }
 
-        let steps = self.marks.back().map_or(0, |mark| mark.1) + frame.stepped.get();
+        let steps = self.marks.back().map_or(0, |mark| mark.1) + stepped;
         if now.since(self.marked_at) < MARK_EVERY {
             self.marks.pop_back();
         } else {

@@ -119,15 +119,16 @@ fn a_desync_heals_and_names_its_field() {
     }
     room.assert_in_sync();
     assert_eq!((room.counts(ANN), room.houses_of(ANN)), ((2, 1), Vec::from_iter(0..60)));
+    assert_eq!(room.heard_by(ANN), Vec::from_iter(0..60));
     let desync = room.visitor(ANN).guest.take_desync().unwrap();
     assert_eq!(desync.own.rent, desync.host.rent + 1);
     let diff = tickwarp::testing::diff(&desync.own, &desync.host).unwrap_err().to_string();
     assert!(diff.contains("rent") && !diff.contains("history"), "{diff}");
 }
 
-#[test]
-fn a_guest_that_keeps_differing_joins_less_and_less_often() {
-    let mut room = Room::with_ann(Machine::default());
+#[rstest]
+fn a_guest_that_keeps_differing_joins_less_and_less_often(#[values(0, 60)] digest_millis: u64) {
+    let mut room = Room::with_ann(Machine { digest_cost: ms(digest_millis), ..Machine::default() });
     room.restart(ANN, |machine| machine.glitch = 0..u64::MAX);
     let [first, second] = [(); 2].map(|()| {
         room.run(ms(60_000));
@@ -158,4 +159,15 @@ fn a_guest_that_cannot_join_says_why_and_stops_asking(
     room.session().restart(Village::default());
     room.run(ms(2000));
     assert_eq!(room.all_play(), ballast > 0);
+}
+
+#[test]
+fn a_guest_that_has_given_up_tries_a_host_that_connects_it_anew() {
+    let mut room = Room::new(Machine { ballast: 64_000_001, ..Machine::default() });
+    room.call(ANN, 0.05);
+    room.run(ms(15_000));
+    room.host = Host::new(Session::new(Village::default(), room.screen.time.clone(), hz(60)), None);
+    room.host.connect(ANN);
+    room.settle();
+    assert_eq!(room.village().players, [ANN]);
 }

@@ -59,6 +59,32 @@ fn a_slow_player_costs_nothing_while_the_world_coasts(#[values(100.0, 100_000.0)
 }
 
 #[test]
+fn a_player_who_can_barely_step_follows_a_coasting_warp() {
+    let mut room = room_for(1.5, Machine { coasts: true, ..Machine::default() });
+    room.session().set_time_scale(scale(100_000.0));
+    room.run(ms(2000));
+    assert!(room.speed(3000) > 95_000.0);
+}
+
+#[test]
+fn a_player_whose_world_is_not_ready_is_waited_for_and_joins_again() {
+    let mut room = Room::with_ann(Machine::default());
+    room.restart(ANN, |machine| machine.unready = 300..301);
+    room.run(ms(7000));
+    assert!(room.speed(1000) < 0.5 || room.counts(ANN).0 > 1);
+    room.assert_in_sync();
+    assert_eq!(room.counts(ANN), (2, 0));
+}
+
+#[test]
+fn a_load_may_take_longer_than_a_player_may_be_silent() {
+    let mut room = Room::new(Machine { load_cost: ms(15_000), ..Machine::default() });
+    room.call(ANN, 0.0);
+    room.run(ms(20_000));
+    assert_eq!((room.counts(ANN), &room.village().players), ((1, 0), &vec![OWN, ANN]));
+}
+
+#[test]
 fn a_hosts_memory_does_not_grow_with_the_game() {
     let mut room = Room::with_session(Machine::default(), |session| session.with_memory(20_000));
     room.join(ANN, 0.05);
