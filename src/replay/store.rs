@@ -6,6 +6,7 @@ use core::ops::Bound::{Excluded, Unbounded};
 
 use super::tape::Position;
 use crate::sim::GameClock;
+use crate::time::Tick;
 
 /// A state, and what the clock and the tape need in order to play on from it.
 #[derive(Clone, Debug)]
@@ -89,7 +90,8 @@ impl<K> Store<K> {
     /// The best state to play to `position` from, and its steps since a keyframe.
     pub fn nearest(&self, position: Position) -> (&Stored<K>, u64) {
         let keyframe = self.keyframe_for(position);
-        let rung = self.rungs.iter().rfind(|rung| rung.position() <= position);
+        let rung = self.rungs.iter().filter(|rung| rung.position() <= position);
+        let rung = rung.max_by_key(|rung| rung.position());
         match rung.filter(|rung| rung.position() > keyframe.position()) {
             Some(rung) => (rung, rung.steps),
             None => (keyframe, 0),
@@ -127,10 +129,15 @@ impl<K> Store<K> {
         }
     }
 
-    /// Drops the rungs that do not lead from a keyframe to `target`.
-    pub fn keep_rungs_to(&mut self, target: Position) {
+    /// Drops the rungs that do not lead from a keyframe to `target`. The last before `shown` stays too,
+    /// since a rewind that ends on the way lands there.
+    pub fn keep_rungs_to(&mut self, target: Position, shown: Tick) {
+        let landing =
+            self.rungs.iter().map(Stored::position).filter(|rung| rung.tick < shown).max();
         let start = self.keyframe_for(target).position();
-        self.retain_rungs(|position| start < position && position <= target);
+        self.retain_rungs(|position| {
+            start < position && position <= target || Some(position) == landing
+        });
     }
 
     /// Thins the keyframes, so that they and some rungs fit in `allowance`. The newest quarter, where

@@ -57,7 +57,8 @@ where
 
     fn take(&mut self, happened: Option<Duration>, control: Control<B, E>) -> Result<(), Error> {
         Packed::checked(&control)?;
-        let (is_event, stands) = (matches!(control, Control::Event(_)), self.stands());
+        let (is_event, stands) =
+            (matches!(control, Control::Event(_)), self.takes_input_as_in_a_pause());
         let listens = self.is_live() && !self.past.is_torn();
         if listens && (is_event || !stands) {
             let queued = self.queue.enqueue(happened, control);
@@ -73,7 +74,7 @@ where
             });
         } else {
             if let Control::Press(button) = &control {
-                let is_new = listens && !self.queue.holds(button) && !self.untold.contains(button);
+                let is_new = stands && !self.queue.holds(button) && !self.untold.contains(button);
                 self.untold.extend(is_new.then(|| button.clone()));
             }
             self.queue.note(&control);

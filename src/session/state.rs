@@ -99,6 +99,12 @@ pub(super) struct Choice {
     pub scale: TimeScale,
 }
 
+impl Choice {
+    fn stands(self) -> bool {
+        self.paused || self.scale == TimeScale::ZERO
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Trip {
     Warp {
@@ -116,7 +122,17 @@ pub(super) enum Trip {
         shown: Moment,
     },
     /// The end of a rewind, on its way to a whole tick.
-    Landing(Tick),
+    Landing {
+        tick: Tick,
+        /// A seek that must wait for a branch there. What else was asked for waits for that seek.
+        then_seeks: Option<Tick>,
+    },
+}
+
+impl Trip {
+    pub fn seek(target: Tick) -> Self {
+        Self::Seek { target, progress: SeekProgress { done: Ticks::ZERO, left: Ticks::ONE } }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -260,13 +276,18 @@ impl<W, B, E, S: TimeSource> Session<W, B, E, S> {
     }
 
     pub(crate) fn is_going_back(&self) -> bool {
-        matches!(self.trip, Some(Trip::Seek { .. } | Trip::Rewind { .. } | Trip::Landing(_)))
+        matches!(self.trip, Some(Trip::Seek { .. } | Trip::Rewind { .. } | Trip::Landing { .. }))
+    }
+
+    /// Whether input counts as given in a pause. It does so too while a single step waits for its frame.
+    pub(super) fn takes_input_as_in_a_pause(&self) -> bool {
+        self.stands() || matches!(self.trip, Some(Trip::Steps(_))) && self.choice.stands()
     }
 
     /// Whether no tick is to run, by the player's wish.
     pub(crate) fn stands(&self) -> bool {
         match self.trip {
-            None => self.choice.paused || self.choice.scale == TimeScale::ZERO,
+            None => self.choice.stands(),
             Some(Trip::Warp { scale, .. }) => scale == TimeScale::ZERO,
             Some(_) => false,
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::actor::{Actor, Packer};
-use super::state::{Detour, Trip};
+use super::state::{Detour, Then, Trip};
 use super::{Control, Error, Save, Session};
 use crate::clock::FrameReport;
 use crate::pacing::WorkWatch;
@@ -45,7 +45,7 @@ where
             Some(Trip::Warp { .. }) => self.arrive(),
             Some(Trip::Steps(ticks)) => self.run_steps(ticks, &mut report),
             Some(Trip::Seek { target, .. }) => report.arrived = self.seek_on(target),
-            Some(Trip::Landing(tick)) => self.land(tick),
+            Some(Trip::Landing { tick, then_seeks }) => self.land(tick, then_seeks),
             Some(Trip::Rewind { speed, shown }) => {
                 let secs = report.smoothed_delta.as_secs_f64() * speed.as_f64();
                 let next = self.past.rewound(shown, secs);
@@ -77,6 +77,11 @@ where
     }
 
     fn run_steps(&mut self, ticks: Ticks, report: &mut FrameReport) {
+        if !self.world.is_ready(self.time().tick()) {
+            return;
+        } else if self.is_live() {
+            self.untold.drain(..).for_each(|button| self.queue.press_after_all(button));
+        }
         let Self { world, clock, queue, past, .. } = self;
         let mut actor = Actor::<_, Control<B, E>>::new(world, None);
         let steps = clock.run_ticks(ticks, &mut queue.fed(&mut Packer(past.with(&mut actor))));
@@ -114,9 +119,13 @@ where
         progress.is_done()
     }
 
-    pub(super) fn land(&mut self, tick: Tick) {
+    pub(super) fn land(&mut self, tick: Tick, then_seeks: Option<Tick>) {
         if self.glide_to(tick.into()) {
+            let seek =
+                then_seeks.map(|target| Then { branches: true, trip: Some(Trip::seek(target)) });
+            let later = seek.map(|seek| mem::replace(&mut self.then, seek));
             self.arrive();
+            self.then = later.unwrap_or_default();
         }
     }
 

@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 use super::actor::Actor;
 use super::state::{Choice, Then, Trip};
 use super::{Control, Save, Session};
-use crate::replay::SeekProgress;
 use crate::sim::{FixedStepper, InputHandler};
 use crate::source::TimeSource;
 use crate::time::{Moment, Tick, Ticks, TimeScale};
@@ -62,11 +61,16 @@ where
     /// seek, a load or a restart ends it early. Whatever else is asked meanwhile begins where it
     /// arrives.
     pub fn seek(&mut self, target: Tick) {
-        if matches!(self.trip, Some(Trip::Seek { .. })) {
-            (self.trip, self.then) = (None, Then::default());
+        let branches = mem::take(&mut self.then).branches;
+        match &mut self.trip {
+            Some(Trip::Landing { then_seeks, .. }) if branches || then_seeks.is_some() => {
+                *then_seeks = Some(target)
+            }
+            _ => {
+                self.then.trip = Some(Trip::seek(target));
+                self.arrive();
+            }
         }
-        let progress = SeekProgress { done: Ticks::ZERO, left: Ticks::ONE };
-        self.ask(Some(Trip::Seek { target, progress }));
     }
 
     /// Runs one tick in the next frame. Calls add up.
@@ -76,16 +80,17 @@ where
     pub fn step(&mut self) {
         let asked = if self.must_arrive() { self.then.trip } else { self.trip };
         let earlier = if let Some(Trip::Steps(ticks)) = asked { ticks } else { Ticks::ZERO };
-        for button in mem::take(&mut self.untold) {
-            self.queue.press_after_all(button);
-        }
         self.ask(Some(Trip::Steps(earlier + Ticks::ONE)));
     }
 
     /// Ends any trip where it is. The future stays, and plays again.
     pub fn stop(&mut self) {
-        if matches!(self.trip, Some(Trip::Seek { .. })) {
-            (self.trip, self.then) = (None, Then::default());
+        match &mut self.trip {
+            Some(Trip::Seek { .. }) => (self.trip, self.then) = (None, Then::default()),
+            Some(Trip::Landing { then_seeks: seek @ Some(_), .. }) => {
+                (*seek, self.then.branches) = (None, true)
+            }
+            _ => {}
         }
         self.ask(None);
     }
@@ -105,15 +110,16 @@ where
     }
 
     fn must_arrive(&self) -> bool {
-        matches!(self.trip, Some(Trip::Seek { .. } | Trip::Landing(_)))
+        matches!(self.trip, Some(Trip::Seek { .. } | Trip::Landing { .. }))
     }
 
     /// Ends the trip that there is, if it may be ended, and then begins `next`.
     pub(super) fn ask(&mut self, next: Option<Trip>) {
         self.then.trip = next;
         if let Some(Trip::Rewind { shown, .. }) = self.trip {
-            (self.trip, self.detour) = (Some(Trip::Landing(shown.tick())), None);
-            self.land(shown.tick());
+            let tick = self.past.rewound(shown.tick().into(), 0.0).tick();
+            (self.trip, self.detour) = (Some(Trip::Landing { tick, then_seeks: None }), None);
+            self.land(tick, None);
         } else if !self.must_arrive() {
             self.arrive();
         }
@@ -130,12 +136,13 @@ where
         }
         self.watched_until = self.watched_until.filter(|_| !branches);
         self.trip = trip;
-        if self.is_going_back() {
-            self.hand_over_what_waits();
-            self.past.take_a_digest(&mut Actor::<_, Control<B, E>>::new(&mut self.world, None));
-        }
         if let Some(Trip::Rewind { shown, .. }) = &mut self.trip {
             *shown = self.clock.render_time().moment();
+        }
+        if self.is_going_back() {
+            self.hand_over_what_waits();
+            self.clock.hush();
+            self.past.take_a_digest(&mut Actor::<_, Control<B, E>>::new(&mut self.world, None));
         }
         self.put_in_force();
     }
@@ -157,7 +164,7 @@ where
         if self.stands() {
             self.clock.show_latest();
             self.hand_over_what_waits();
-        } else {
+        } else if !self.takes_input_as_in_a_pause() {
             self.untold.clear();
         }
     }

@@ -182,7 +182,10 @@ impl<E: Clone, K> Past<E, K> {
             let finished = self.tape.start_of(self.end).max(self.store.first().position());
             self.forget_after(finished);
         }
-        self.store.keep_rungs_to(goal.latest_start);
+        self.store.keep_rungs_to(
+            goal.latest_start,
+            if goal.is_between { self.now().tick() } else { Tick::ZERO },
+        );
         let (stored, steps) = self.store.nearest(goal.latest_start);
         let was_torn = self.place.head.torn.replace(self.place.head.now.tick());
         if !world.restore(&stored.state, stored.clock.now()) {

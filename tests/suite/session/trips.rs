@@ -166,3 +166,90 @@ fn a_rewind_stands_while_it_plays_from_a_far_keyframe() {
     assert!((0.0..1.0 / 60.0).contains(&before.secs_since(player.game.time())));
     assert_eq!(player.heard, [1]);
 }
+
+/// It is paused, and its rewind plays from a far keyframe while the picture stands.
+fn in_a_costly_rewind(frames: u32) -> Player {
+    let mut player = Player::slow(2000);
+    player.game.set_paused(true);
+    player.play_to(1000);
+    player.game.rewind(scale(4.0));
+    player.frames(frames);
+    player
+}
+
+#[rstest]
+fn a_seek_that_ends_a_rewind_comes_before_what_is_asked_next(
+    #[values(false, true)] branches_first: bool,
+) {
+    for frames in 1..40 {
+        let mut player = in_a_costly_rewind(frames);
+        if branches_first {
+            player.game.branch();
+        }
+        player.game.seek(Tick::new(10));
+        player.game.branch();
+        player.game.step();
+        player.frames(100);
+        assert_eq!((player.tick(), player.game.held().end().get()), (11, 11), "after {frames}");
+    }
+}
+
+#[test]
+fn a_command_can_follow_the_branch_that_ends_a_costly_rewind() {
+    for frames in 1..60 {
+        let mut player = in_a_costly_rewind(frames);
+        player.game.branch();
+        assert!(player.game.is_live(), "after {frames}");
+    }
+}
+
+#[rstest]
+fn input_that_waits_gives_a_rewind_no_sound_and_no_move_forwards(
+    #[values(0, 2000)] micros: u64,
+    #[values(0, 301)] frames: u32,
+) {
+    let mut player = Player::slow(micros);
+    player.frames(frames);
+    let before = player.game.render_time();
+    player.build(1);
+    player.game.rewind(scale(0.1));
+    player.frame();
+    assert!(player.heard.is_empty() && (micros > 0 || player.game.render_time() <= before));
+}
+
+#[test]
+fn a_tap_of_rewind_is_no_error_when_the_past_has_just_been_forgotten() {
+    let mut player = Player::with(|_| super::town::Rules { padding: 10_000, ..Default::default() });
+    player.game = player.game.with_memory(8000);
+    for _ in 0..2000 {
+        player.send([Control::Motion([1, 0])]);
+        player.frame();
+        if player.game.held().start() == player.game.held().end() {
+            player.game.rewind(scale(1.0));
+            player.game.stop();
+        }
+    }
+    assert!(*player.game.held().start() > Tick::ZERO);
+}
+
+#[test]
+fn a_step_makes_presses_only_of_what_is_down_when_it_runs() {
+    let mut player = Player::new();
+    player.frames(50);
+    player.game.set_paused(true);
+    player.game.step();
+    player.send([Control::Motion([5, 0]), Control::Press('f'), Control::Release('f')]);
+    player.frame();
+    player.send([Control::Press('f')]);
+    player.game.step();
+    player.game.stop();
+    player.play_to(60);
+    assert_eq!((player.game.world().turned, player.game.world().shots), (0, 0));
+
+    player.seek(10);
+    player.send([Control::Release('f'), Control::Press('f')]);
+    player.game.branch();
+    player.game.step();
+    player.frame();
+    assert_eq!(player.game.world().shots, 1);
+}
