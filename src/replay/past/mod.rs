@@ -37,6 +37,12 @@ pub trait Rewindable<E>: FixedStepper + InputHandler<E> {
     /// A hash of the state at `now`.
     fn digest(&mut self, now: SimTime) -> u64;
 
+    /// Asked after each step: whether a seek should not have to undo and repeat what that step did. The
+    /// past then takes a keyframe, unless keyframes have lately cost too much time.
+    fn wants_a_keyframe(&mut self) -> bool {
+        false
+    }
+
     /// The bytes that an input holds on the heap, which count in the budget.
     fn heap_bytes_of(_input: &E) -> usize {
         0
@@ -339,7 +345,7 @@ impl<E, K> Past<E, K> {
         let start = world.wall_time();
         let stored = self.stored(world, clock);
         if let Some(upkeep) = &mut self.upkeep {
-            upkeep.keyframes = Pacer::after(start, world.wall_time());
+            upkeep.note_a_keyframe(Pacer::after(start, world.wall_time()));
             self.space_by_size(stored.bytes);
         }
         self.place.steps = 0;

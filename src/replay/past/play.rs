@@ -133,6 +133,7 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> 
         let past = &mut *self.past;
         let here = past.place.head.position();
         past.place.steps += 1;
+        let is_wanted = self.world.wants_a_keyframe();
         let mut spacing = past.spacing.get();
         if let Some(next) = past.place.next_keyframe {
             if next <= here {
@@ -143,7 +144,7 @@ impl<E: Clone, K, W: Rewindable<E, Keyframe = K> + ?Sized> Playing<'_, E, K, W> 
             // Any closer, and it would only be thinned out again.
             spacing = spacing.max(past.store.coarseness);
         }
-        let overdue = past.place.steps.checked_sub(spacing);
+        let overdue = if is_wanted { Some(0) } else { past.place.steps.checked_sub(spacing) };
         // Reading the wall time has a cost too.
         let is_earned = |upkeep: Upkeep| {
             overdue.is_some_and(|steps| steps % 32 == 0)

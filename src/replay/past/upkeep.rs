@@ -22,6 +22,13 @@ pub(super) struct Upkeep {
     pub has_differed: bool,
 }
 
+impl Upkeep {
+    /// What a keyframe cannot hold shows in the step after it, so the next digest is taken there.
+    pub fn note_a_keyframe(&mut self, next: Pacer) {
+        (self.keyframes, self.steps_to_a_digest) = (next, 1);
+    }
+}
+
 /// Holds a chore to a hundredth of the wall time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pacer {
