@@ -30,6 +30,9 @@ pub(crate) fn run(world: &mut World) {
     let is_rewinding = uses.timeline && detour::go_on_rewinding(world);
     if uses.pauses {
         Pauses::follow(world);
+        if !is_rewinding {
+            Pauses::play_through_those_of_the_past(world, GameStates::with_the_computed);
+        }
     }
     if uses.input {
         Parts::each(world, |part, world| part.gather_input(world));

@@ -13,6 +13,7 @@ use crate::clock::Clock;
 use crate::input::Recorded;
 use crate::now::Phase;
 use crate::parts::{Change, Memento, Parts};
+use crate::states::GameStates;
 use crate::tick;
 
 /// A smaller save costs too little to be taken less often.
@@ -104,6 +105,11 @@ impl Rewindable<Recorded> for Game<'_> {
 
     fn digest(&mut self, now: SimTime) -> u64 {
         Clock::between_ticks(self.world, Phase::OutsideTicks, now, self.saving.digest)
+    }
+
+    /// A seek that stays within a state then runs no `OnExit` or `OnEnter`.
+    fn wants_a_keyframe(&mut self) -> bool {
+        self.saving.is_registered() && GameStates::take_a_change(self.world)
     }
 
     /// With the two counts of its `Arc`.

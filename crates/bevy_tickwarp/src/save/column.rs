@@ -33,6 +33,9 @@ pub(super) trait Kind: Send + Sync + 'static {
     /// Takes from `entity` any relationship with another saved one.
     fn unlink(world: &mut World, entity: Entity) {}
 
+    /// Ends the relationships of `rows` with the saved entities that are not among them.
+    fn unlink_from_others(world: &mut World, rows: &Rows) {}
+
     /// For a state: how it differs from `values`, and the asking for that change.
     fn change(values: &[(Row, Self::Value)], world: &World) -> Option<StateChange> {
         None
@@ -53,6 +56,7 @@ pub(super) trait AnyKind: Send + Sync {
     fn component(&self, world: &World) -> Option<ComponentId>;
     fn write_at_birth(&self, world: &World, entity: EntityRef<'_>, bytes: &mut Vec<u8>);
     fn unlink(&self, world: &mut World, entity: Entity);
+    fn unlink_from_others(&self, world: &mut World, rows: &Rows);
 }
 
 pub(super) trait Column: Send + Sync {
@@ -90,6 +94,10 @@ impl<K: Kind> AnyKind for Erased<K> {
 
     fn unlink(&self, world: &mut World, entity: Entity) {
         K::unlink(world, entity);
+    }
+
+    fn unlink_from_others(&self, world: &mut World, rows: &Rows) {
+        K::unlink_from_others(world, rows);
     }
 }
 

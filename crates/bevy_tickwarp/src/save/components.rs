@@ -91,6 +91,21 @@ impl<F: Form> Components<F> {
         (!links.to_an_unsaved || !Self::is_a_relationship()).then_some((value, links))
     }
 
+    /// Only an edited save has such a value, and Bevy would panic at it.
+    fn relates_to_nobody(value: &F::Value, rows: &Rows) -> bool {
+        let mut is_nobody = false;
+        if Self::is_a_relationship() {
+            F::component(
+                value,
+                &mut Mapper(|field: Entity| {
+                    is_nobody |= rows.entity(field.index_u32()) == Entity::PLACEHOLDER;
+                    field
+                }),
+            );
+        }
+        is_nobody
+    }
+
     fn is_in_use(world: &World, rows: &Rows) -> bool {
         Self::component(world).is_some_and(|id| {
             rows.archetypes().iter().any(|archetype| world.archetypes()[*archetype].contains(id))
@@ -117,6 +132,7 @@ impl<F: Form> Kind for Components<F> {
         for (row, entity) in rows.iter() {
             let (wanted, is_stale) =
                 (values.next_if(|(at, _)| *at == row), stale.next_if_eq(&&row).is_some());
+            let wanted = wanted.filter(|(_, value)| !Self::relates_to_nobody(value, rows));
             let differs = match (Self::value_of(world, rows, entity), wanted) {
                 (Some((found, links)), Some((_, wanted))) => {
                     is_stale || links != Links::default() || scales.differ(&found, wanted)
@@ -147,6 +163,16 @@ impl<F: Form> Kind for Components<F> {
             Entity::from_raw_u32(number(other) as u32).unwrap_or(Entity::PLACEHOLDER)
         });
         put(bytes, &Self::of(entity).map(|component| F::value(component, &mut by_number)));
+    }
+
+    fn unlink_from_others(world: &mut World, rows: &Rows) {
+        let is_in_use = Self::is_a_relationship() && Self::is_in_use(world, rows);
+        for (_, entity) in rows.iter().take_while(|_| is_in_use) {
+            if Self::value_of(world, rows, entity).is_some_and(|(_, links)| links.to_another_saved)
+            {
+                world.entity_mut(entity).remove::<F::Component>();
+            }
+        }
     }
 
     fn unlink(world: &mut World, entity: Entity) {

@@ -7,9 +7,10 @@ use bevy_ecs::prelude::*;
 use bevy_state::state::{StateTransition, StateTransitionSystems};
 
 use super::parking::{park, unpark};
+use super::registry::Entry;
 use super::rows::Rows;
 use super::saved::{Birth, Roster};
-use super::snapshot::{Snapshot, members};
+use super::snapshot::{Member, Snapshot, members};
 use super::{LoadError, Saved};
 use crate::states::{GameStates, Gate};
 
@@ -108,15 +109,25 @@ fn write(world: &mut World, snapshot: &Snapshot) {
         (entry.name == "Children", entry.kind.component(world).is_some_and(is_observed))
     });
 
+    // `Saved` comes before the observed ones, or last if it is observed itself.
+    let is_plain = |(entry, _): &&(&Entry, _)| {
+        entry.name != "Children" && !entry.kind.component(world).is_some_and(is_observed)
+    };
+    let marks_last = world.component_id::<Saved>().is_some_and(is_observed);
+    let (before, after) = columns.split_at(if marks_last {
+        columns.len()
+    } else {
+        columns.iter().take_while(is_plain).count()
+    });
+
     for _ in 0..MOST_PASSES {
         world.resource_mut::<Roster>().last = snapshot.last_number;
         let (rows, spawned, mut has_changed) = match_entities(world, snapshot, Extent::All);
-        for (_, column) in &columns {
-            has_changed |= column.restore(world, &rows);
-        }
+        before.iter().for_each(|(_, column)| has_changed |= column.restore(world, &rows));
         // One may be gone, or have it already as a required component.
         _ = world
             .try_insert_batch_if_new(spawned.into_iter().map(|entity| (entity, Saved::default())));
+        after.iter().for_each(|(_, column)| has_changed |= column.restore(world, &rows));
         world.flush();
         if !has_changed {
             return;
@@ -150,11 +161,17 @@ fn match_entities(
 
     let is_in_a_seek = world.resource::<Roster>().seek.is_some();
     others.retain(|other| !(is_in_a_seek && other.is_parked));
+    if extent == Extent::All && !others.is_empty() {
+        // A relationship may despawn what is linked to one that goes.
+        let staying =
+            Rows::new(world, found.iter().flatten().map(|member| member.entity).collect());
+        snapshot.entries.iter().for_each(|entry| entry.kind.unlink_from_others(world, &staying));
+    }
     for other in &others {
         if is_in_a_seek && !other.is_a_stand_in {
             park(world, other.entity, &snapshot.entries);
         } else if extent == Extent::All {
-            despawn_alone(world, other.entity);
+            despawn_alone(world, other);
         }
     }
     if extent == Extent::Park {
@@ -184,11 +201,21 @@ fn match_entities(
     (rows, spawned, has_changed)
 }
 
-/// Its saved children are matched for themselves.
-fn despawn_alone(world: &mut World, entity: Entity) {
-    let children = world.get::<Children>(entity).into_iter().flatten().copied();
-    for child in children.filter(|child| world.get::<Saved>(*child).is_some()).collect::<Vec<_>>() {
-        world.entity_mut(child).remove::<ChildOf>();
+/// The saved entities below it are matched for themselves.
+fn despawn_alone(world: &mut World, &Member { entity, is_parked, .. }: &Member) {
+    let mut left = vec![entity];
+    while let Some(parent) = left.pop() {
+        for child in world.get::<Children>(parent).map_or(Vec::new(), |children| children.to_vec())
+        {
+            match world.get::<Saved>(child) {
+                Some(_) => _ = world.entity_mut(child).remove::<ChildOf>(),
+                None => left.push(child),
+            }
+        }
+    }
+    if is_parked {
+        // So that its observers can query it.
+        unpark(world, entity);
     }
     _ = world.try_despawn(entity);
 }

@@ -28,8 +28,11 @@ pub trait SaveWorldExt: TickwarpWorldExt {
     ///
     /// It restores in place. An entity that is in both the world and the save keeps its id and its
     /// other components. One that is missing is spawned, and gets its looks from required components
-    /// or observers. Whatever observers do to saved state meanwhile is undone. An observer of `Saved`
-    /// finds all of the entity's components there.
+    /// or observers. Whatever observers do to saved state meanwhile is undone. Components are
+    /// inserted one at a time, the observed ones last. So an observer finds all that nobody observes,
+    /// and one of `Saved` finds all, unless a component requires `Saved`.
+    ///
+    /// An entity that the load's own `OnExit` or `OnEnter` despawns is spawned again, with a new id.
     ///
     /// It drops the inputs and the ticks' delayed commands that wait, and starts the timeline anew.
     /// Pause and speed stay.
@@ -92,10 +95,10 @@ fn load(world: &mut World, header: Header, snapshot: Snapshot) -> Result<(), Loa
         if header.is_open {
             clock.open_tick(|_| {});
         }
-        Delayed::drop_from(world, Tick::ZERO);
         let outcome = Clock::between_ticks(world, Phase::OutsideTicks, clock.time(), |world| {
             restore(world, snapshot)
         });
+        Delayed::drop_from(world, Tick::ZERO);
         Parts::tell(world, Change::Load);
         outcome
     });

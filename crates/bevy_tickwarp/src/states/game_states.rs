@@ -24,6 +24,7 @@ type PutBack = Box<dyn FnOnce(&mut World) + Send + Sync>;
 pub(crate) struct GameStates {
     all: Vec<GameState>,
     replay: Option<Replay>,
+    has_changed: bool,
 }
 
 struct GameState {
@@ -40,6 +41,8 @@ struct Replay {
     aside: Vec<PutBack>,
     /// The `NextState`s that are no part of the game, and the first that a tick has set.
     watched: Vec<ComponentId>,
+    /// Those of them that no change of the game's states touches.
+    apart: Vec<ComponentId>,
     stray: Option<(Tick, ComponentId)>,
 }
 
@@ -92,20 +95,9 @@ impl GameStates {
         let Some(states) = world.get_resource::<Self>() else { return run(world, step) };
         let since = states.replay.is_some().then(|| world.increment_change_tick());
         run(world, step);
-        let states = world.resource::<Self>();
-        let is_pending = states.is_pending(world);
-        if let Some((since, Replay { watched, stray: None, .. })) =
-            since.zip(states.replay.as_ref())
-        {
-            let is_set = |id: &&ComponentId| {
-                world
-                    .get_resource_change_ticks_by_id(**id)
-                    .is_some_and(|ticks| ticks.is_changed(since, world.read_change_tick()))
-            };
-            let stray = watched.iter().find(is_set).map(|id| (step.tick(), *id));
-            world.resource_mut::<Self>().replay.iter_mut().for_each(|replay| replay.stray = stray);
-        }
-        if is_pending {
+        Self::look_for_a_stray(world, since, step.tick(), |replay| &replay.watched);
+        if world.resource::<Self>().is_pending(world) {
+            world.resource_mut::<Self>().has_changed = true;
             let speed = |world: &World| {
                 world
                     .get_resource::<Time<Virtual>>()
@@ -125,6 +117,39 @@ impl GameStates {
                 step.halt();
             }
         }
+        Self::look_for_a_stray(world, since, step.tick(), |replay| &replay.apart);
+    }
+
+    fn look_for_a_stray(
+        world: &mut World,
+        since: Option<bevy_ecs::change_detection::Tick>,
+        tick: Tick,
+        among: fn(&Replay) -> &[ComponentId],
+    ) {
+        let replay =
+            world.resource::<Self>().replay.as_ref().filter(|replay| replay.stray.is_none());
+        let Some((since, replay)) = since.zip(replay) else { return };
+        let is_set = |id: &&ComponentId| {
+            let ticks = world.get_resource_change_ticks_by_id(**id);
+            ticks.is_some_and(|ticks| ticks.is_changed(since, world.read_change_tick()))
+        };
+        let stray = among(replay).iter().find(is_set).map(|id| (tick, *id));
+        world.resource_mut::<Self>().replay.iter_mut().for_each(|replay| replay.stray = stray);
+    }
+
+    /// Whether a tick has changed one since the last call.
+    pub fn take_a_change(world: &mut World) -> bool {
+        world.get_resource::<Self>().is_some_and(|states| states.has_changed)
+            && mem::take(&mut world.resource_mut::<Self>().has_changed)
+    }
+
+    /// The events of those states, and of the computed ones. Nobody sets those from a menu.
+    pub fn with_the_computed(world: &mut World) -> Vec<ComponentId> {
+        let Some(states) = world.get_resource::<Self>() else { return Vec::new() };
+        let own: Vec<_> = states.all.iter().map(|state| state.events).collect();
+        let mut all = Gate::with_their_dependents(world, own.clone());
+        all.retain(|events| own.contains(events) || world.resource::<Gate>().is_computed(*events));
+        all
     }
 
     pub fn begin_a_replay(world: &mut World, only_the_saved: bool) {
@@ -133,9 +158,11 @@ impl GameStates {
         let unsaved: Vec<_> =
             all.iter().filter(|state| !state.is_saved).map(|state| state.set_aside).collect();
         let aside = unsaved.into_iter().map(|set_aside| set_aside(world)).collect();
+        let following = Gate::with_their_dependents(world, events.clone());
         let watched = Gate::other_next_states(world, &events);
+        let apart = Gate::other_next_states(world, &following);
         world.resource_mut::<Self>().replay =
-            Some(Replay { only_the_saved, aside, watched, stray: None });
+            Some(Replay { only_the_saved, aside, watched, apart, stray: None });
     }
 
     /// Gives the first tick that set a state which is no part of the game.

@@ -68,6 +68,10 @@ impl Gate {
         events
     }
 
+    pub fn is_computed(&self, events: ComponentId) -> bool {
+        self.appliers.iter().any(|applier| applier.events == events && applier.next_state.is_none())
+    }
+
     /// The `NextState` of each state that has none of these `events`.
     pub fn other_next_states(world: &mut World, events: &[ComponentId]) -> Vec<ComponentId> {
         Self::build(world);

@@ -1,5 +1,6 @@
 //! States in which the clock stands.
 
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 use bevy_state::prelude::*;
 
@@ -9,7 +10,8 @@ use crate::past::Timeline;
 
 #[derive(Resource, Default)]
 pub(crate) struct Pauses {
-    tests: Vec<StateTest>,
+    /// Each with the events of its state.
+    tests: Vec<(ComponentId, StateTest)>,
     has_paused: bool,
 }
 
@@ -20,19 +22,37 @@ impl Pauses {
         let test =
             move |world: &World| world.get_resource::<State<S>>().is_some_and(|now| *now == state);
         Parts::uses(world).pauses = true;
-        world.get_resource_or_init::<Self>().tests.push(Box::new(test));
+        let events = world.register_component::<Messages<StateTransitionEvent<S>>>();
+        world.get_resource_or_init::<Self>().tests.push((events, Box::new(test)));
     }
 
     pub fn is_in_one(world: &World) -> bool {
         world
             .get_resource::<Self>()
-            .is_some_and(|pauses| pauses.tests.iter().any(|test| test(world)))
+            .is_some_and(|pauses| pauses.tests.iter().any(|(_, test)| test(world)))
     }
 
     pub fn has_changed(world: &World) -> bool {
         world
             .get_resource::<Self>()
             .is_some_and(|pauses| pauses.has_paused != Self::is_in_one(world))
+    }
+
+    /// The input that ended a pause of the game's own is in the next tick of the past, so that must run.
+    pub fn play_through_those_of_the_past(
+        world: &mut World,
+        of_the_game: fn(&mut World) -> Vec<ComponentId>,
+    ) {
+        let now = world.resource::<Clock>().tick();
+        if world.resource::<Self>().has_paused
+            && Timeline::span(world).is_some_and(|span| now < span.end)
+        {
+            let of_the_game = of_the_game(world);
+            let mut pauses = world.resource::<Self>().tests.iter().filter(|(_, test)| test(world));
+            if pauses.all(|(events, _)| of_the_game.contains(events)) {
+                world.resource_mut::<Clock>().request_ticks(tickwarp::Ticks::ONE);
+            }
+        }
     }
 
     pub fn follow(world: &mut World) {

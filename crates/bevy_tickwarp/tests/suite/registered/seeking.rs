@@ -179,12 +179,12 @@ fn a_filter_that_no_save_holds_is_an_error_that_names_it() {
     order(&mut app, Order::Build(1));
     play(&mut app, 200);
     seek(&mut app, 0);
-    seek(&mut app, 130);
+    seek(&mut app, 100);
     play(&mut app, 60);
     let fault = app.world().timeline_fault().unwrap().to_string();
-    assert!(fault.contains("at tick 150") && fault.contains("`Added`"), "{fault}");
-    assert_eq!((tick(&app), clock(&mut app).is_paused()), (150, true));
+    assert!(fault.contains("at tick 101") && fault.contains("`Added`"), "{fault}");
+    assert_eq!((tick(&app), clock(&mut app).is_paused()), (101, true));
     clock(&mut app).set_paused(false);
-    play(&mut app, 60);
+    play(&mut app, 110);
     assert!(tick(&app) > 200);
 }

@@ -152,3 +152,129 @@ fn the_scope_of_a_computed_state_is_saved_or_refused(#[case] is_registered: bool
         assert_eq!(all::<Creep>(&mut app).len(), 2);
     }
 }
+
+fn at(tick: u64) -> impl Fn(SimNow) -> bool {
+    move |now| now.tick().get() == tick
+}
+
+#[test]
+fn a_seek_within_a_state_runs_no_transition() {
+    let mut app = towers();
+    play(&mut app, 58);
+    let banner = |app: &mut App| call(app, |banner: Single<Entity, With<Banner>>| *banner);
+    let before = banner(&mut app);
+    seek(&mut app, 52);
+    assert_eq!(banner(&mut app), before);
+}
+
+#[test]
+fn the_past_plays_through_a_pause_of_the_games_own() {
+    let mut app = towers();
+    let resume = |_: In<Order>, mut next: ResMut<NextState<Pace>>| next.set(Pace::Early);
+    app.pause_in(Pace::Late).add_input_handler(resume);
+    play(&mut app, 80);
+    assert_eq!(tick(&app), 75);
+    order(&mut app, Order::Build(1));
+    play(&mut app, 10);
+    let end = tick(&app);
+    seek(&mut app, 70);
+    play(&mut app, 20);
+    assert!(end > 80 && tick(&app) > end && app.world().timeline_fault().is_none());
+}
+
+#[test]
+fn an_on_enter_that_is_played_again_may_not_open_a_menu() {
+    let mut app = unstarted();
+    let open = |mut next: ResMut<NextState<Menu>>| next.set(Menu(true));
+    app.add_systems(OnEnter(Phase::Wave), open).add_rewind::<Order>(1 << 24);
+    let mut app = started(app);
+    play(&mut app, 60);
+    app.insert_resource(NextState::Pending(Menu(false)));
+    play(&mut app, 5);
+    seek(&mut app, 10);
+    let error = app
+        .world_mut()
+        .seek_to_moment(tickwarp::sync::Moment::new(Tick::new(49), 0.5))
+        .unwrap_err();
+    assert!(error.to_string().contains("not registered"), "{error}");
+}
+
+#[test]
+fn a_load_drops_the_delayed_commands_of_its_own_on_enter() {
+    let mut app = towers();
+    let later = |mut commands: Commands| {
+        bevy_time::DelayedCommandsExt::delayed(&mut commands).secs(0.1).spawn(Sprite(9));
+    };
+    play(&mut app, 60);
+    let save = app.world_mut().save_game();
+    play(&mut app, 50);
+    app.add_systems(OnEnter(Phase::Wave), later).world_mut().load_game(&save).unwrap();
+    play(&mut app, 20);
+    assert_eq!(call(&mut app, |sprites: Query<&Sprite>| sprites.iter().count()), 0);
+}
+
+#[test]
+fn observers_can_query_what_a_seek_undoes_and_what_a_load_makes() {
+    #[derive(Component, Clone, serde::Serialize, serde::Deserialize)]
+    struct Flag;
+
+    let mut app = unstarted();
+    let plant = |mut commands: Commands| _ = commands.spawn((Saved::default(), Flag));
+    app.save_component::<Flag>()
+        .add_systems(FixedUpdate, plant.run_if(at(20)))
+        .add_observer(|it: On<Add<Flag>>, saved: Query<&Saved>| assert!(saved.contains(it.entity)))
+        .add_observer(|it: On<Despawn<Flag>>, flags: Query<&Flag>| {
+            assert!(flags.contains(it.entity))
+        })
+        .add_rewind::<Order>(1 << 24);
+    let mut app = started(app);
+    play(&mut app, 30);
+    let (save, flags) = (app.world_mut().save_game(), |flags: Query<&Flag>| flags.iter().count());
+    seek(&mut app, 10);
+    assert_eq!(call(&mut app, flags), 0);
+    app.world_mut().load_game(&save).unwrap();
+    assert_eq!(call(&mut app, flags), 1);
+}
+
+#[test]
+fn a_load_keeps_what_has_been_put_into_a_newer_entity() {
+    #[derive(Component, Clone, serde::Serialize, serde::Deserialize)]
+    #[relationship(relationship_target = Contents)]
+    struct Inside(#[entities] Entity);
+    #[derive(Component)]
+    #[relationship_target(relationship = Inside, linked_spawn)]
+    struct Contents(Vec<Entity>);
+
+    let mut app = unstarted();
+    app.save_component::<Inside>();
+    let world = app.world_mut();
+    let [coin, gun] = [(); 2].map(|()| world.spawn(Saved::default()).id());
+    let save = world.save_game();
+    let cart = world.spawn(Saved::default()).id();
+    let socket = world.spawn(ChildOf(cart)).id();
+    world.entity_mut(coin).insert(Inside(cart));
+    world.entity_mut(gun).insert(ChildOf(socket));
+    world.load_game(&save).unwrap();
+    assert_eq!(
+        [coin, gun, cart].map(|entity| world.get_entity(entity).is_ok()),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn a_charge_for_what_was_added_is_noticed_right_after_a_keyframe() {
+    let mut app = unstarted();
+    let charge = |new: Query<(), Added<Tower>>, mut purse: ResMut<Purse>| {
+        purse.gold -= new.iter().count() as i64
+    };
+    let sell = |mut commands: Commands, tower: Single<Entity, With<Tower>>| {
+        commands.entity(*tower).despawn()
+    };
+    app.add_systems(FixedUpdate, (charge, sell.run_if(at(45))).chain())
+        .add_rewind::<Order>(1 << 24)
+        .set_keyframe_spacing(Ticks::new(20));
+    let mut app = started(app);
+    order(&mut app, Order::Build(1));
+    play(&mut app, 48);
+    assert!(app.world_mut().seek(Tick::new(22)).is_err());
+}
