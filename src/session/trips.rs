@@ -116,8 +116,9 @@ where
     /// Ends the trip that there is, if it may be ended, and then begins `next`.
     pub(super) fn ask(&mut self, next: Option<Trip>) {
         self.then.trip = next;
-        if let Some(Trip::Rewind { shown, .. }) = self.trip {
-            let tick = self.past.rewound(shown.tick().into(), 0.0).tick();
+        if let Some(Trip::Rewind { .. }) = self.trip {
+            let shown = self.render_time().moment().tick();
+            let tick = self.past.rewound(shown.into(), 0.0).tick();
             (self.trip, self.detour) = (Some(Trip::Landing { tick, then_seeks: None }), None);
             self.land(tick, None);
         } else if !self.must_arrive() {
@@ -161,10 +162,10 @@ where
             Some(target) => self.clock.pause_at(target).expect("it has not passed"),
             None => self.clock.cancel_pause_at(),
         }
-        if self.stands() {
+        if self.takes_input_as_in_a_pause() {
             self.clock.show_latest();
             self.hand_over_what_waits();
-        } else if !self.takes_input_as_in_a_pause() {
+        } else {
             self.untold.clear();
         }
     }
