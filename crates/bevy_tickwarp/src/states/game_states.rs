@@ -116,8 +116,8 @@ impl GameStates {
             {
                 step.halt();
             }
+            Self::look_for_a_stray(world, since, step.tick(), |replay| &replay.apart);
         }
-        Self::look_for_a_stray(world, since, step.tick(), |replay| &replay.apart);
     }
 
     fn look_for_a_stray(
@@ -126,9 +126,9 @@ impl GameStates {
         tick: Tick,
         among: fn(&Replay) -> &[ComponentId],
     ) {
-        let replay =
-            world.resource::<Self>().replay.as_ref().filter(|replay| replay.stray.is_none());
-        let Some((since, replay)) = since.zip(replay) else { return };
+        let Some(since) = since else { return };
+        let replay = world.resource::<Self>().replay.as_ref();
+        let Some(replay) = replay.filter(|replay| replay.stray.is_none()) else { return };
         let is_set = |id: &&ComponentId| {
             let ticks = world.get_resource_change_ticks_by_id(**id);
             ticks.is_some_and(|ticks| ticks.is_changed(since, world.read_change_tick()))
