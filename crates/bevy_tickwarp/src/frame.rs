@@ -31,7 +31,7 @@ pub(crate) fn run(world: &mut World) {
     if uses.pauses {
         Pauses::follow(world);
         if !is_rewinding {
-            Pauses::play_through_those_of_the_past(world, GameStates::with_the_computed);
+            Pauses::play_through_those_of_the_past(world);
         }
     }
     if uses.input {

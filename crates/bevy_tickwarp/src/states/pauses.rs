@@ -3,7 +3,9 @@
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
 use bevy_state::prelude::*;
+use tickwarp::Ticks;
 
+use super::GameStates;
 use crate::clock::Clock;
 use crate::parts::Parts;
 use crate::past::Timeline;
@@ -39,18 +41,15 @@ impl Pauses {
     }
 
     /// The input that ended a pause of the game's own is in the next tick of the past, so that must run.
-    pub fn play_through_those_of_the_past(
-        world: &mut World,
-        of_the_game: fn(&mut World) -> Vec<ComponentId>,
-    ) {
+    pub fn play_through_those_of_the_past(world: &mut World) {
         let now = world.resource::<Clock>().tick();
         if world.resource::<Self>().has_paused
             && Timeline::span(world).is_some_and(|span| now < span.end)
         {
-            let of_the_game = of_the_game(world);
+            let of_the_game = GameStates::with_the_computed(world);
             let mut pauses = world.resource::<Self>().tests.iter().filter(|(_, test)| test(world));
             if pauses.all(|(events, _)| of_the_game.contains(events)) {
-                world.resource_mut::<Clock>().request_ticks(tickwarp::Ticks::ONE);
+                world.resource_mut::<Clock>().request_ticks(Ticks::ONE);
             }
         }
     }
