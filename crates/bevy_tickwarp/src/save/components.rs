@@ -105,26 +105,21 @@ impl<F: Form> Components<F> {
         }
         is_nobody
     }
-
-    fn is_in_use(world: &World, rows: &Rows) -> bool {
-        Self::component(world).is_some_and(|id| {
-            rows.archetypes().iter().any(|archetype| world.archetypes()[*archetype].contains(id))
-        })
-    }
 }
 
 impl<F: Form> Kind for Components<F> {
     type Value = F::Value;
 
     fn capture(world: &World, rows: &Rows) -> Vec<(Row, F::Value)> {
-        let rows_in_use = Self::is_in_use(world, rows).then(|| rows.iter()).into_iter().flatten();
+        let rows_in_use =
+            rows.any_has::<F::Component>(world).then(|| rows.iter()).into_iter().flatten();
         rows_in_use
             .filter_map(|(row, entity)| Some((row, Self::value_of(world, rows, entity)?.0)))
             .collect()
     }
 
     fn restore(values: &[(Row, F::Value)], world: &mut World, rows: &Rows) -> bool {
-        if values.is_empty() && !Self::is_in_use(world, rows) {
+        if values.is_empty() && !rows.any_has::<F::Component>(world) {
             return false;
         }
         let (mut values, mut stale) = (values.iter().peekable(), rows.stale.iter().peekable());
@@ -166,7 +161,7 @@ impl<F: Form> Kind for Components<F> {
     }
 
     fn unlink_from_others(world: &mut World, rows: &Rows) {
-        let is_in_use = Self::is_a_relationship() && Self::is_in_use(world, rows);
+        let is_in_use = Self::is_a_relationship() && rows.any_has::<F::Component>(world);
         for (_, entity) in rows.iter().take_while(|_| is_in_use) {
             if Self::value_of(world, rows, entity).is_some_and(|(_, links)| links.to_another_saved)
             {
@@ -191,11 +186,7 @@ impl Kind for ChildOrder {
     type Value = Vec<Row>;
 
     fn capture(world: &World, rows: &Rows) -> Vec<(Row, Vec<Row>)> {
-        let id = world.component_id::<Children>();
-        let is_in_use = rows
-            .archetypes()
-            .iter()
-            .any(|archetype| id.is_some_and(|id| world.archetypes()[*archetype].contains(id)));
+        let is_in_use = rows.any_has::<Children>(world);
         let order = |(row, entity)| {
             Some((row, saved_children(world, rows, entity))).filter(|(_, order)| order.len() > 1)
         };

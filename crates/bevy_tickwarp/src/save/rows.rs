@@ -42,6 +42,13 @@ impl Rows {
         &self.archetypes
     }
 
+    /// Whether any of the entities had a `C` when this was made.
+    pub fn any_has<C: Component>(&self, world: &World) -> bool {
+        world.component_id::<C>().is_some_and(|id| {
+            self.archetypes.iter().any(|archetype| world.archetypes()[*archetype].contains(id))
+        })
+    }
+
     pub fn entity(&self, row: Row) -> Entity {
         self.entities.get(row as usize).copied().unwrap_or(NOBODY)
     }
