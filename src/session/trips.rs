@@ -117,8 +117,7 @@ where
     pub(super) fn ask(&mut self, next: Option<Trip>) {
         self.then.trip = next;
         if let Some(Trip::Rewind { .. }) = self.trip {
-            let shown = self.render_time().moment().tick();
-            let tick = self.past.rewound(shown.into(), 0.0).tick();
+            let tick = self.past.landing(self.render_time().moment());
             (self.trip, self.detour) = (Some(Trip::Landing { tick, then_seeks: None }), None);
             self.land(tick, None);
         } else if !self.must_arrive() {

@@ -110,6 +110,11 @@ impl<E: Clone, K> Past<E, K> {
         if is_too_early { start.into() } else { moment }
     }
 
+    /// Where a rewind ends: on the last whole tick that the picture has reached.
+    pub(crate) fn landing(&self, shown: Moment) -> Tick {
+        self.rewound(shown.tick().into(), 0.0).tick()
+    }
+
     fn show_what_the_tick_has_taken<S: TimeSource>(&self, clock: &mut SimulationClock<S>) {
         if self.place.head.is_open {
             clock.show_the_open_tick();

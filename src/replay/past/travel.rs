@@ -63,7 +63,7 @@ impl<E: Clone, K> Past<E, K> {
         W: Rewindable<E, Keyframe = K> + ?Sized,
         S: TimeSource,
     {
-        self.glide_to(world, clock, self.rewound(clock.render_time().moment().tick().into(), 0.0))
+        self.glide_to(world, clock, self.landing(clock.render_time().moment()).into())
     }
 
     /// The ticks of `span` as a recording. It plays them in `world`, and then puts that back as it was.
