@@ -14,7 +14,7 @@ use crate::sim::{FixedStepper, InputHandler};
 use crate::source::{DefaultSource, Identity, TimeSource};
 use crate::sync::follow::Postmark;
 use crate::sync::{InputLead, LinkStatus, Playout};
-use crate::time::{Moment, TickRate, Ticks, TimeScale};
+use crate::time::{Moment, SimTime, TickRate, Ticks, TimeScale};
 
 /// How far back it can be corrected: the longest round trip, with the lead and a few snapshots.
 const WINDOW: Duration = Duration::from_millis(4500);
@@ -207,7 +207,7 @@ where
         let has_cut = !self.playout.has_drawn_its_era();
         match self.joining.must_join(header, has_cut, is_true, (self.clock.time(), now)) {
             None => return false,
-            Some(true) => self.join(receipt, edit),
+            Some(true) => self.join(reading.time(), receipt, edit),
             Some(false) => self.correct(receipt, edit),
         }
         self.player.set_paused(reading.speed() == TimeScale::ZERO);
@@ -271,8 +271,7 @@ where
 
     /// Until its frame is drawn, a join starts again from each newer snapshot. So a hidden tab's heap of
     /// them leaves nothing to catch up.
-    fn join(&mut self, receipt: Receipt, edit: impl FnOnce(&mut W)) {
-        let time = self.playout.newest().expect("it has a reading").time();
+    fn join(&mut self, time: SimTime, receipt: Receipt, edit: impl FnOnce(&mut W)) {
         let is_under_way = self.joining.begin();
         if is_under_way || self.playout.has_drawn_its_era() {
             self.playout.cut_to_the_newest();
