@@ -45,10 +45,6 @@ impl Stopwatch {
     pub fn at(&mut self, reading: Duration) -> Stamp {
         let step = reading.saturating_sub(mem::replace(&mut self.reading, reading));
         self.passed = self.passed.saturating_add(step);
-        self.last()
-    }
-
-    pub fn last(self) -> Stamp {
         Stamp::default() + self.passed
     }
 }
