@@ -75,6 +75,15 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// Plays `usual` seeds, or as many as `PROPTEST_CASES` says. A failure prints its seed last.
+pub fn for_each_seed(usual: u64, play: fn(u64)) {
+    let seeds = std::env::var("PROPTEST_CASES").map_or(usual, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        println!("seed {seed}");
+        play(seed);
+    }
+}
+
 /// A world with no state, which cannot coast.
 pub struct Stepping;
 

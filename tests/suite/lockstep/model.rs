@@ -136,9 +136,5 @@ fn play(seed: u64) {
 
 #[test]
 fn every_action_is_taken_once_and_all_end_in_one_state() {
-    let seeds = std::env::var("PROPTEST_CASES").map_or(12, |count| count.parse().unwrap());
-    for seed in 0..seeds {
-        println!("seed {seed}");
-        play(seed);
-    }
+    for_each_seed(12, play);
 }

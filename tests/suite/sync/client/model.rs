@@ -70,9 +70,5 @@ fn play(seed: u64) {
 
 #[test]
 fn each_shot_is_taken_at_most_once_and_the_two_ends_come_to_agree() {
-    let seeds = std::env::var("PROPTEST_CASES").map_or(20, |count| count.parse().unwrap());
-    for seed in 0..seeds {
-        println!("seed {seed}");
-        play(seed);
-    }
+    for_each_seed(20, play);
 }
