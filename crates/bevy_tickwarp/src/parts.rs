@@ -28,6 +28,9 @@ pub(crate) trait Part: Send + Sync + 'static {
     ) {
     }
 
+    #[cfg(feature = "serde")]
+    fn drop_waiting_input(&mut self, world: &mut World) {}
+
     fn memento(&mut self, world: &mut World) -> Option<Memento> {
         None
     }

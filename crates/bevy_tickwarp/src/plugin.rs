@@ -106,6 +106,8 @@ impl Plugin for TickwarpPlugin {
             .add_systems(First, times::limit_the_estimate.after(TimeSystems).ambiguous_with_all());
         stand_in::replace(app, RunFixedMainLoop, run_fixed_main_schedule, frame::run);
         stand_in::replace(app, FixedMain, FixedMain::run_fixed_main, tick::run_fixed_main);
+        #[cfg(feature = "serde")]
+        keep_an_early_load(app);
         #[cfg(feature = "reflect")]
         app.register_type::<crate::Life>().register_type::<crate::InterpolatedTransform>();
     }
@@ -114,6 +116,18 @@ impl Plugin for TickwarpPlugin {
 /// The first of the startup schedules: after every plugin was added, and before any `OnEnter`.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct TakeOver;
+
+#[cfg(feature = "serde")]
+fn keep_an_early_load(app: &mut App) {
+    use crate::save::EarlyLoad;
+
+    #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct AfterStartup;
+
+    app.world_mut().resource_mut::<MainScheduleOrder>().startup_labels.push(AfterStartup.intern());
+    app.add_systems(TakeOver, EarlyLoad::set_aside.after(take_over))
+        .add_systems(AfterStartup, EarlyLoad::put_back);
+}
 
 fn take_over(world: &mut World) {
     assert!(

@@ -245,6 +245,11 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Part for Gatherer<B> {
         self.pressed.clear();
     }
 
+    #[cfg(feature = "serde")]
+    fn drop_waiting_input(&mut self, _: &mut World) {
+        self.pressed.clear();
+    }
+
     fn memento(&mut self, world: &mut World) -> Option<Memento> {
         let held = world.resource::<Buttons<B>>().held.clone();
         Some(Box::new(move |world| world.resource_mut::<Buttons<B>>().held.clone_from(&held)))
@@ -263,10 +268,7 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Part for Gatherer<B> {
                 world.resource_mut::<Buttons<B>>().held.retain(|held| !self.down.contains(held))
             }
             #[cfg(feature = "serde")]
-            Change::Load => {
-                world.resource_mut::<Buttons<B>>().held.clear();
-                self.pressed.clear();
-            }
+            Change::Load => world.resource_mut::<Buttons<B>>().held.clear(),
             Change::Rollback(_) | Change::Rate(_) => {}
         }
     }

@@ -228,6 +228,11 @@ impl<E: Clone + Send + Sync + 'static> Part for Events<E> {
         }
     }
 
+    #[cfg(feature = "serde")]
+    fn drop_waiting_input(&mut self, world: &mut World) {
+        world.resource_mut::<Waiting<E>>().clear();
+    }
+
     fn memento(&mut self, world: &mut World) -> Option<Memento> {
         let taken = world.resource::<Taken<E>>().0.clone();
         Some(Box::new(move |world| world.resource_mut::<Taken<E>>().0.clone_from(&taken)))
@@ -246,10 +251,7 @@ impl<E: Clone + Send + Sync + 'static> Part for Events<E> {
             Change::Rate(change) => world.resource_mut::<Waiting<E>>().scripted.change_rate(change),
             Change::Jump { .. } => self.end_tick(world),
             #[cfg(feature = "serde")]
-            Change::Load => {
-                world.resource_mut::<Waiting<E>>().clear();
-                self.end_tick(world);
-            }
+            Change::Load => self.end_tick(world),
             Change::Rollback(_) => {}
         }
     }

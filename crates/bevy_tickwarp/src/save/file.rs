@@ -4,15 +4,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use tickwarp::{ClockSave, Tick};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::LoadError;
 use super::column::{put, unreadable};
-use super::registry::Entry;
+use super::registry::{Entry, Registry};
 use super::saved::Identity;
 use super::snapshot::Snapshot;
+use crate::clock::Clock;
 
 const MAGIC: &[u8; 8] = b"tickbevy";
 const VERSION: u32 = 1;
@@ -24,6 +26,14 @@ pub(super) struct Header {
     pub clock: ClockSave,
     /// Whether handlers have already run for its tick.
     pub is_open: bool,
+}
+
+impl Header {
+    pub fn of(world: &World) -> Self {
+        let (clock, upgrades) =
+            (world.resource::<Clock>(), world.resource::<Registry>().upgrades.len() as u32);
+        Self { upgrades, clock: clock.save(), is_open: clock.has_an_open_tick() }
+    }
 }
 
 /// A snapshot whose columns are bytes, by name.

@@ -8,6 +8,7 @@ mod column;
 mod components;
 mod error;
 mod file;
+mod load;
 mod parking;
 mod registry;
 mod resources;
@@ -22,6 +23,7 @@ use bevy_ecs::prelude::*;
 
 pub use app_ext::SaveAppExt;
 pub use error::LoadError;
+pub(crate) use load::EarlyLoad;
 pub(crate) use parking::begin_a_seek;
 pub(crate) use registry::Registry;
 pub(crate) use restore::end_a_seek;
@@ -36,6 +38,7 @@ pub(crate) fn set_up(world: &mut World) {
         world.register_disabling_component::<parking::Parked>();
         world.init_resource::<saved::Roster>();
         world.init_resource::<Registry>();
+        world.init_resource::<EarlyLoad>();
         crate::parts::Parts::add(world, saved::NewGames);
     }
 }

@@ -1,19 +1,19 @@
 use std::mem;
 
 use bevy_ecs::prelude::*;
-use tickwarp::Tick;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::file::{self, Header, Table};
+use super::load::load;
 use super::restore::{check, restore};
 use super::snapshot::Snapshot;
 use super::{LoadError, OldSave, Registry};
 use crate::TickwarpWorldExt;
 use crate::clock::Clock;
-use crate::follow::{Followed, follow};
-use crate::now::{Detour, Now, Phase};
-use crate::parts::{Change, Parts};
-use crate::past::{Delayed, Errands, Timeline, detour};
+use crate::follow::follow;
+use crate::now::Now;
+use crate::parts::Parts;
+use crate::past::Errands;
 use crate::states::Gate;
 
 /// Saves of what is [registered](crate::SaveAppExt). It needs the `serde` feature.
@@ -35,7 +35,8 @@ pub trait SaveWorldExt: TickwarpWorldExt {
     /// An entity that the load's own `OnExit` or `OnEnter` despawns is spawned again, with a new id.
     ///
     /// It drops the inputs and the ticks' delayed commands that wait, and starts the timeline anew.
-    /// Pause and speed stay.
+    /// Pause and speed stay. After a load before the app's first update, what the startup schedules
+    /// do to saved state is undone.
     ///
     /// # Errors
     /// If the save is foreign, damaged, newer or of another tick rate, or has other types than are
@@ -52,10 +53,7 @@ impl SaveWorldExt for World {
             // The world may have yet to hear of another rate.
             follow(self);
         }
-        let (clock, upgrades) =
-            (self.resource::<Clock>(), self.resource::<Registry>().upgrades.len() as u32);
-        let header = Header { upgrades, clock: clock.save(), is_open: clock.has_an_open_tick() };
-        file::write(header, &Table::of(Snapshot::of(self)))
+        file::write(Header::of(self), &Table::of(Snapshot::of(self)))
     }
 
     fn load_game(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
@@ -86,25 +84,6 @@ impl SaveWorldExt for World {
     fn digest(&mut self) -> u64 {
         Table::of(Snapshot::of(self)).digest()
     }
-}
-
-fn load(world: &mut World, header: Header, snapshot: Snapshot) -> Result<(), LoadError> {
-    check(world, &snapshot)?;
-    let outcome = detour::take(world, Detour::Travel, |world, clock| {
-        clock.load(&header.clock)?;
-        if header.is_open {
-            clock.open_tick(|_| {});
-        }
-        let outcome = Clock::between_ticks(world, Phase::OutsideTicks, clock.time(), |world| {
-            restore(world, snapshot)
-        });
-        Delayed::drop_from(world, Tick::ZERO);
-        Parts::tell(world, Change::Load);
-        outcome
-    });
-    world.resource_mut::<Followed>().has_moved = true;
-    Timeline::follow(world);
-    outcome
 }
 
 pub(super) fn save_keyframe(world: &mut World) -> Vec<u8> {

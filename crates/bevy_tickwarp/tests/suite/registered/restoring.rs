@@ -1,6 +1,7 @@
 //! What a load does to entities.
 
 use bevy_ecs::entity_disabling::Disabled;
+use rstest::rstest;
 use serde::{Deserialize, Serialize};
 
 use super::towers::*;
@@ -134,4 +135,43 @@ fn a_drawn_transform_is_not_state_and_a_timeline_can_be_made_of_saves() {
     play(&mut app, 70);
     seek(&mut app, 70);
     assert_eq!(digest(&mut app), state);
+}
+
+/// Its new game has gold from the first `OnEnter`, and a creep from `Startup`.
+fn with_a_new_game() -> App {
+    let mut app = unstarted();
+    let spawn = |mut commands: Commands| _ = commands.spawn((Saved::default(), Creep(0)));
+    app.add_systems(OnEnter(Phase::Building), |mut purse: ResMut<Purse>| purse.gold += 7)
+        .add_systems(Startup, spawn)
+        .add_rewind::<Order>(1 << 24);
+    app
+}
+
+#[rstest]
+fn startup_adds_nothing_to_a_game_that_was_loaded_before_it(#[values(0, 20, 80)] ticks: u32) {
+    let (mut first, mut second) = (started(with_a_new_game()), with_a_new_game());
+    play(&mut first, ticks);
+    second.world_mut().load_game(&first.world_mut().save_game()).unwrap();
+    assert_eq!(digest(&mut second), digest(&mut first));
+    let creeps = all::<Creep>(&mut second);
+
+    [&mut first, &mut second].into_iter().for_each(|app| order(app, Order::Build(1)));
+    let mut second = started(second);
+    assert_eq!(all::<Creep>(&mut second), creeps);
+    [&mut first, &mut second].into_iter().for_each(|app| play(app, 60));
+    assert_eq!((tick(&second), digest(&mut second)), (tick(&first), digest(&mut first)));
+    seek(&mut second, u64::from(ticks) + 59);
+}
+
+#[test]
+fn a_load_in_startup_takes_the_place_of_an_earlier_one() {
+    let mut first = started(with_a_new_game());
+    let [early, late] = [(); 2].map(|()| {
+        play(&mut first, 10);
+        first.world_mut().save_game()
+    });
+    let mut second = with_a_new_game();
+    second.world_mut().load_game(&early).unwrap();
+    second.add_systems(PostStartup, move |world: &mut World| world.load_game(&late).unwrap());
+    assert_eq!(digest(&mut started(second)), digest(&mut first));
 }
