@@ -92,6 +92,9 @@ impl Plugin for TickwarpPlugin {
         // Poses come first, since the observers of a despawn may read them.
         Parts::add_first(world, lives);
         Parts::add_first(world, transforms);
+        // It must see new entities before any part has changed them.
+        #[cfg(feature = "serde")]
+        Parts::add_first(world, crate::save::Births);
         world.resource_mut::<MainScheduleOrder>().startup_labels.insert(0, TakeOver.intern());
 
         let (phase, time, at) = (Phase::OutsideTicks, clock.time(), clock.render_time());

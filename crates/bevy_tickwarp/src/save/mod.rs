@@ -27,6 +27,7 @@ pub(crate) use load::EarlyLoad;
 pub(crate) use parking::begin_a_seek;
 pub(crate) use registry::Registry;
 pub(crate) use restore::end_a_seek;
+pub(crate) use saved::Births;
 pub use saved::Saved;
 pub use upgrade::OldSave;
 pub use world_ext::SaveWorldExt;
@@ -39,6 +40,5 @@ pub(crate) fn set_up(world: &mut World) {
         world.init_resource::<saved::Roster>();
         world.init_resource::<Registry>();
         world.init_resource::<EarlyLoad>();
-        crate::parts::Parts::add(world, saved::NewGames);
     }
 }

@@ -4,6 +4,7 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_utils::prelude::ShortName;
@@ -72,8 +73,30 @@ impl Registry {
 
     /// Of the registered components that `entity` has.
     pub(super) fn hash_of(&self, world: &World, entity: Entity) -> u32 {
-        let (entity, mut bytes) = (world.entity(entity), Vec::with_capacity(256));
-        self.entries.iter().for_each(|entry| entry.kind.write_at_birth(world, entity, &mut bytes));
+        self.hash(world, world.entity(entity), |_| true)
+    }
+
+    /// Of those that it did not have `before`, if it lives and has any.
+    pub(super) fn hash_of_the_added(
+        &self,
+        world: &World,
+        entity: Entity,
+        before: ArchetypeId,
+    ) -> Option<u32> {
+        let entity = world.get_entity(entity).ok().filter(|now| now.archetype().id() != before)?;
+        let is_added = |id| entity.contains_id(id) && !world.archetypes()[before].contains(id);
+        let counts = |entry: &Entry| entry.kind.component(world).is_some_and(is_added);
+        self.entries.iter().any(counts).then(|| self.hash(world, entity, counts))
+    }
+
+    fn hash(&self, world: &World, entity: EntityRef<'_>, counts: impl Fn(&Entry) -> bool) -> u32 {
+        let mut bytes = Vec::with_capacity(256);
+        for entry in self.entries.iter() {
+            match counts(entry) {
+                true => entry.kind.write_at_birth(world, entity, &mut bytes),
+                false => bytes.push(0),
+            }
+        }
         xxh3_64(&bytes) as u32
     }
 }

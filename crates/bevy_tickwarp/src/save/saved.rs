@@ -1,11 +1,14 @@
 //! Which entities are game state, and what makes one the same in two worlds.
 
+use std::mem;
+
+use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use serde::{Deserialize, Serialize};
-use tickwarp::Tick;
+use tickwarp::{PresentationInstant, SimTime, Tick, Ticks};
 
 use super::Registry;
 use super::parking::Parked;
@@ -58,7 +61,7 @@ pub(super) struct Identity {
     /// Zero until it has one.
     pub number: u64,
     pub tick: Tick,
-    /// A hash of the registered components that it was spawned with.
+    /// A hash of the registered components that it was spawned with, or got right afterwards.
     pub components: u32,
 }
 
@@ -79,11 +82,13 @@ pub(super) struct Roster {
     pub all: QueryState<(Entity, &'static Birth, Has<Parked>), Everyone>,
     /// Whether a seek is going on, and the stand-ins that it has made.
     pub seek: Option<Vec<Entity>>,
+    /// Those whose birth is not over, with what they were spawned with.
+    newborn: Vec<(Entity, ArchetypeId)>,
 }
 
 impl FromWorld for Roster {
     fn from_world(world: &mut World) -> Self {
-        Self { last: 0, all: world.query_filtered(), seek: None }
+        Self { last: 0, all: world.query_filtered(), seek: None, newborn: Vec::new() }
     }
 }
 
@@ -109,7 +114,9 @@ fn give_a_number(mut world: DeferredWorld, HookContext { entity, .. }: HookConte
             && now.detour.is_none()
             && count_of_saved(&world) == 1;
         let components = world.resource::<Registry>().hash_of(&world, entity);
+        let archetype = world.entity(entity).location().archetype_id;
         let mut roster = world.resource_mut::<Roster>();
+        roster.newborn.push((entity, archetype));
         roster.last = if is_a_new_game { 1 } else { roster.last + 1 };
         birth = Birth {
             identity: Identity { number: roster.last, tick, components },
@@ -121,10 +128,41 @@ fn give_a_number(mut world: DeferredWorld, HookContext { entity, .. }: HookConte
     *world.get_mut(entity).expect("it was just inserted") = Saved(birth.identity.number);
 }
 
-/// A game that starts over is numbered as in a new app, so that its recording plays there.
-pub(super) struct NewGames;
+/// After `spawn(Saved).insert(Tower)`, the tower is part of the birth too. Nothing may change saved
+/// state between the end of a tick or a handler and this call, so that a replay finds the same.
+pub(super) fn end_the_births(world: &mut World) {
+    if world.resource::<Roster>().newborn.is_empty() {
+        return;
+    }
+    for (entity, at_first) in mem::take(&mut world.resource_mut::<Roster>().newborn) {
+        let added = world.resource::<Registry>().hash_of_the_added(world, entity, at_first);
+        if let Some((added, mut birth)) = added.zip(world.get_mut::<Birth>(entity)) {
+            birth.identity.components ^= added;
+        }
+    }
+}
 
-impl Part for NewGames {
+pub(crate) struct Births;
+
+impl Part for Births {
+    fn begin_handling(&mut self, world: &mut World) {
+        end_the_births(world);
+    }
+
+    fn begin_tick(&mut self, world: &mut World, _: SimTime) {
+        end_the_births(world);
+    }
+
+    fn coast_limit(&mut self, world: &mut World, _: SimTime) -> Ticks {
+        end_the_births(world);
+        Ticks::MAX
+    }
+
+    fn draw(&mut self, world: &mut World, _: PresentationInstant) {
+        end_the_births(world);
+    }
+
+    /// A game that starts over is numbered as in a new app, so that its recording plays there.
     fn follow(&mut self, world: &mut World, change: Change) {
         if matches!(change, Change::Jump { .. }) && count_of_saved(world) == 0 {
             world.resource_mut::<Roster>().last = 0;

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use super::column::Column;
 use super::registry::{Entry, Registry};
 use super::rows::Rows;
-use super::saved::{Identity, Roster};
+use super::saved::{Identity, Roster, end_the_births};
 
 pub(super) struct Snapshot {
     pub last_number: u64,
@@ -28,6 +28,7 @@ pub(super) struct Member {
 
 /// In order of identity. An entity comes before its stand-in.
 pub(super) fn members(world: &mut World) -> Vec<Member> {
+    end_the_births(world);
     let mut members: Vec<_> = world.resource_scope(|world, mut roster: Mut<Roster>| {
         let all = roster.all.iter(world);
         all.map(|(entity, birth, is_parked)| Member {

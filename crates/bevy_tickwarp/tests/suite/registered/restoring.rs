@@ -175,3 +175,59 @@ fn a_load_in_startup_takes_the_place_of_an_earlier_one() {
     second.add_systems(PostStartup, move |world: &mut World| world.load_game(&late).unwrap());
     assert_eq!(digest(&mut started(second)), digest(&mut first));
 }
+
+/// As the towers, but its creeps are spawned in two steps, and get a sprite of their age.
+fn with_creeps_made_in_two_steps() -> App {
+    let mut app = unstarted();
+    let spawn = |In(age): In<u8>, mut commands: Commands| {
+        commands.spawn(Saved::default()).insert(Creep(age.into()));
+    };
+    let dress = |added: On<Add<Creep>>, creeps: Query<&Creep>, mut commands: Commands| {
+        commands.entity(added.entity).insert(Sprite(creeps.get(added.entity).unwrap().0 as u8));
+    };
+    app.add_input_handler(spawn).add_observer(dress).add_rewind::<Order>(1 << 24);
+    started(app)
+}
+
+#[rstest]
+fn what_is_inserted_right_after_the_spawn_tells_two_futures_apart(
+    #[values(false, true)] is_paused: bool,
+    #[values(false, true)] by_a_handler: bool,
+) {
+    let mut app = with_creeps_made_in_two_steps();
+    clock(&mut app).set_paused(is_paused);
+    let start = app.world_mut().save_game();
+    let files = [1, 2].map(|age: u8| {
+        app.world_mut().load_game(&start).unwrap();
+        match by_a_handler {
+            true => call(&mut app, move |mut ages: InputWriter<u8>| ages.push(age).unwrap()),
+            false => _ = app.world_mut().spawn(Saved::default()).insert(Creep(age.into())),
+        }
+        play(&mut app, 5);
+        app.world_mut().save_game()
+    });
+    let second = all::<Creep>(&mut app);
+    app.world_mut().load_game(&files[1]).unwrap();
+    assert_eq!(all::<Creep>(&mut app), second);
+    app.world_mut().load_game(&files[0]).unwrap();
+    assert_eq!(app.world_mut().query::<&Sprite>().single(app.world()).unwrap().0, 1);
+}
+
+#[rstest]
+fn a_seek_keeps_an_entity_that_was_made_in_two_steps(#[values(0.3, 1.0, 7.0)] speed: f32) {
+    let mut app = with_creeps_made_in_two_steps();
+    let map = app.world_mut().spawn_empty().id();
+    let adopt = move |new: Query<Entity, Added<Creep>>, mut commands: Commands| {
+        new.iter().for_each(|creep| _ = commands.entity(creep).insert(ChildOf(map)));
+    };
+    let age = |mut creeps: Query<&mut Creep>| creeps.iter_mut().for_each(|mut creep| creep.0 += 1);
+    app.add_systems(Update, adopt).add_systems(FixedUpdate, age);
+    time::<Virtual>(&mut app).set_relative_speed(speed);
+    call(&mut app, |mut ages: InputWriter<u8>| ages.push_for(Tick::new(2), 1));
+    while tick(&app) < 20 {
+        play(&mut app, 1);
+    }
+    let creeps = all::<Creep>(&mut app);
+    seek(&mut app, 10);
+    assert_eq!((all::<Creep>(&mut app), creeps.len()), (creeps, 1));
+}
