@@ -1,5 +1,5 @@
 use crate::Error;
-use crate::sim::GameClock;
+use crate::sim::{GameClock, Step};
 use crate::time::{ChangeRate, RateChange, SimTime, Tick, TickRate};
 
 /// What a clock needs in order to play on: a format version, the rate, the tick and the stamp
@@ -40,6 +40,13 @@ impl ClockSave {
             tick: game.now().tick(),
             sequence: game.stamps_taken(),
         }
+    }
+
+    /// For a save that is made after a tick's inputs and before its step, while the clock is busy
+    /// running that tick. It has the stamps that the inputs took.
+    pub fn within(step: &Step) -> Self {
+        let (now, stamps_taken) = step.progress();
+        Self::of(&GameClock::at(now, stamps_taken))
     }
 
     /// The time at which it was saved.

@@ -40,6 +40,11 @@ impl Step {
         (self.marks.halted, self.marks.finished) = (true, true);
     }
 
+    /// The clock's own time, and the stamps that have been taken in it.
+    pub(crate) fn progress(&self) -> (SimTime, u64) {
+        (self.outer_now, self.stamps_taken)
+    }
+
     /// The tick being left. What is due at this tick fires in this step.
     pub fn tick(&self) -> Tick {
         self.now.tick()

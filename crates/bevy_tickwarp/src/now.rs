@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use tickwarp::{PresentationInstant, SimTime, Step, Ticks};
+use tickwarp::{ClockSave, PresentationInstant, SimTime, Step, Ticks};
 
 /// Where the user has moved the clock since the plugin last looked. It only grows, so a system can
 /// have a reference to the latest time while it also moves the clock.
@@ -30,6 +30,8 @@ pub(crate) enum Phase {
     Coasting(Ticks),
     /// The change of state that the step of this time has asked for.
     Transition(SimTime),
+    /// One that an input's handler has asked for, in a tick that is yet to be stepped.
+    EarlyTransition(ClockSave),
 }
 
 /// Why the game is being changed outside a frame.
@@ -69,6 +71,7 @@ impl Now {
             Phase::OutsideTicks => None,
             Phase::Stepping(_) | Phase::Coasting(_) => Some(self.time),
             Phase::Transition(step) => Some(step),
+            Phase::EarlyTransition(clock) => Some(clock.time()),
         }
     }
 

@@ -15,6 +15,7 @@ use super::registry::{Entry, Registry};
 use super::saved::Identity;
 use super::snapshot::Snapshot;
 use crate::clock::Clock;
+use crate::now::{Now, Phase};
 
 const MAGIC: &[u8; 8] = b"tickbevy";
 const VERSION: u32 = 1;
@@ -32,7 +33,11 @@ impl Header {
     pub fn of(world: &World) -> Self {
         let (clock, upgrades) =
             (world.resource::<Clock>(), world.resource::<Registry>().upgrades.len() as u32);
-        Self { upgrades, clock: clock.save(), is_open: clock.has_an_open_tick() }
+        match world.resource::<Now>().phase {
+            // The resource is a copy from before the handler ran.
+            Phase::EarlyTransition(clock) => Self { upgrades, clock, is_open: true },
+            _ => Self { upgrades, clock: clock.save(), is_open: clock.has_an_open_tick() },
+        }
     }
 }
 

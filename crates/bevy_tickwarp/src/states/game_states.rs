@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_state::prelude::*;
 use bevy_state::state::FreelyMutableState;
 use bevy_time::{Time, Virtual};
-use tickwarp::{Step, Tick, Ticks};
+use tickwarp::{ClockSave, Step, Tick, Ticks};
 
 use super::{Gate, Pauses};
 use crate::clock::Clock;
@@ -104,12 +104,11 @@ impl GameStates {
                     .map(|time| (time.is_paused(), time.relative_speed_f64()))
             };
             let before = speed(world);
-            Clock::between_ticks(
-                world,
-                Phase::Transition(step.now()),
-                step.now() + ticks,
-                Self::settle,
-            );
+            let phase = match ticks {
+                Ticks::ZERO => Phase::EarlyTransition(ClockSave::within(step)),
+                _ => Phase::Transition(step.now()),
+            };
+            Clock::between_ticks(world, phase, step.now() + ticks, Self::settle);
             let has_been_asked = world.resource::<Clock>().has_been_asked();
             if since.is_none()
                 && (has_been_asked || speed(world) != before || Pauses::has_changed(world))

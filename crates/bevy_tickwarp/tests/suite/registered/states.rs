@@ -278,3 +278,35 @@ fn a_charge_for_what_was_added_is_noticed_right_after_a_keyframe() {
     play(&mut app, 48);
     assert!(app.world_mut().seek(Tick::new(22)).is_err());
 }
+
+#[rstest]
+fn an_autosave_that_a_handler_has_caused_keeps_its_tick_open(
+    #[values(false, true)] is_paused: bool,
+) {
+    #[derive(Resource)]
+    struct Autosave(Vec<u8>);
+
+    let (mut first, mut second) = (towers(), towers());
+    first.add_systems(OnEnter(InCombat), |world: &mut World| {
+        let file = world.save_game();
+        world.insert_resource(Autosave(file));
+    });
+    play(&mut first, 10);
+    clock(&mut first).set_paused(is_paused);
+    [Order::Build(1), Order::StartTheWave].into_iter().for_each(|given| order(&mut first, given));
+    play(&mut first, 1);
+
+    clock(&mut second).set_paused(true);
+    second.world_mut().load_game(&first.world().resource::<Autosave>().0).unwrap();
+    order(&mut second, Order::Build(2));
+    play(&mut second, 1);
+    let stamps: Vec<_> = all::<Tower>(&mut second)
+        .into_iter()
+        .map(|tower| second.world().get::<Tower>(tower).unwrap().stamp.to_string())
+        .collect();
+    assert_eq!(stamps, ["10#1", "10#2"]);
+
+    second.world_mut().load_game(&first.world().resource::<Autosave>().0).unwrap();
+    play(&mut second, 1);
+    assert!(call(&mut second, |life: Single<&Life>, at: RenderTime| life.is_visible(*at)));
+}
