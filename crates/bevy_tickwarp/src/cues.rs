@@ -82,9 +82,7 @@ impl<E> Default for Sender<E> {
 impl<E: Message + Clone + PartialEq> Part for Sender<E> {
     fn follow(&mut self, world: &mut World, change: Change) {
         match change {
-            Change::Jump { .. } => *world.resource_mut() = Raised::<E>::default(),
-            #[cfg(feature = "serde")]
-            Change::Load => *world.resource_mut() = Raised::<E>::default(),
+            Change::Jump { .. } | Change::Load => *world.resource_mut() = Raised::<E>::default(),
             Change::Rollback(_) if world.resource::<Now>().detour == Some(Detour::Recording) => {}
             Change::Rollback(to) => world.resource_mut::<Raised<E>>().cues.forget_from(to),
             Change::Rate(_) => {}

@@ -61,7 +61,7 @@ pub(crate) enum Change {
         start: SimTime,
     },
     /// A new era, whose world is exactly what it once was.
-    #[cfg(feature = "serde")]
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saves are loaded"))]
     Load,
     /// The ticks from this time on are to be run again.
     Rollback(SimTime),

@@ -267,7 +267,6 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Part for Gatherer<B> {
             Change::Jump { .. } => {
                 world.resource_mut::<Buttons<B>>().held.retain(|held| !self.down.contains(held))
             }
-            #[cfg(feature = "serde")]
             Change::Load => world.resource_mut::<Buttons<B>>().held.clear(),
             Change::Rollback(_) | Change::Rate(_) => {}
         }

@@ -249,9 +249,7 @@ impl<E: Clone + Send + Sync + 'static> Part for Events<E> {
     fn follow(&mut self, world: &mut World, change: Change) {
         match change {
             Change::Rate(change) => world.resource_mut::<Waiting<E>>().scripted.change_rate(change),
-            Change::Jump { .. } => self.end_tick(world),
-            #[cfg(feature = "serde")]
-            Change::Load => self.end_tick(world),
+            Change::Jump { .. } | Change::Load => self.end_tick(world),
             Change::Rollback(_) => {}
         }
     }
