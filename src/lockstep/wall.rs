@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::time::saturating_u64;
 
+/// Either end counts the other as silent after this long with no packet.
+pub(super) const SILENT: Duration = Duration::from_secs(1);
+
 /// Microseconds since a host or a guest was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Stamp(u64);

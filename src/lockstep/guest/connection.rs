@@ -7,7 +7,7 @@ use crate::lockstep::PlayerId;
 use crate::lockstep::packet::{self, Beat, Report, StreamNumber, Token, Up, Way};
 use crate::lockstep::record::{GameNumber, LARGEST_SAVE};
 use crate::lockstep::stream::{Piece, Receiver, Sender};
-use crate::lockstep::wall::Stamp;
+use crate::lockstep::wall::{SILENT, Stamp};
 use crate::source::Identity;
 use crate::sync::Playout;
 use crate::time::{Moment, Tick, TickRate};
@@ -17,7 +17,6 @@ const ACTION_BYTES_A_SECOND: u32 = 256_000;
 const EAGER: Duration = Duration::from_millis(6);
 const IDLE: Duration = Duration::from_millis(50);
 const IN_SILENCE: Duration = Duration::from_millis(100);
-pub(super) const SILENT: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct Connection {

@@ -8,13 +8,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::capacity::Capacity;
-use super::connection::{Connection, SILENT};
+use super::connection::Connection;
 use super::replica::Replica;
 use super::status::{Desync, GuestStatus, Phase};
 use crate::lockstep::packet::{self, Down, Report, Token, Way};
 use crate::lockstep::record::{GameNumber, pack_action, starts_a_save};
 use crate::lockstep::stream::{Chunk, put_message};
-use crate::lockstep::wall::{Stamp, Stopwatch};
+use crate::lockstep::wall::{SILENT, Stamp, Stopwatch};
 use crate::session::Error;
 use crate::source::{DefaultSource, TimeSource};
 use crate::time::{SimTime, Tick, TickRate, TimeScale};

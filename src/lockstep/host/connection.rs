@@ -6,7 +6,7 @@ use core::time::Duration;
 use crate::lockstep::packet::{self, Beat, Down, Report, StreamNumber, Token, Up, Way};
 use crate::lockstep::record::GameNumber;
 use crate::lockstep::stream::{Chunk, Piece, Receiver, Sender};
-use crate::lockstep::wall::Stamp;
+use crate::lockstep::wall::{SILENT, Stamp};
 use crate::sync::BriefReading;
 
 /// Beats come this often on average. One goes in the frame of a tick if it can, since it is then
@@ -15,7 +15,6 @@ pub(super) const BEAT: Duration = Duration::from_millis(16);
 const EARLY: Duration = Duration::from_millis(6);
 const LONGEST_GAP: Duration = Duration::from_millis(20);
 const BEAT_IN_SILENCE: Duration = Duration::from_millis(100);
-const SILENT: Duration = Duration::from_secs(1);
 const UNREAD_ACTIONS: u64 = 1 << 16;
 /// What a guest may leave unconfirmed, besides a save.
 const LONGEST_BACKLOG: u64 = 8_000_000;

@@ -103,10 +103,6 @@ where
         now
     }
 
-    fn now(&mut self) -> Stamp {
-        self.stopwatch.at(self.session.wall_time())
-    }
-
     fn take_turns(&mut self, now: Stamp) {
         if !self.session.is_live() || !self.tell_who_is_here() {
             return;

@@ -32,7 +32,7 @@ pub struct Host<W, A, S = DefaultSource> {
     pub(super) own_actions: VecDeque<Packed>,
     pub(super) members: BTreeMap<PlayerId, Member>,
     pub(super) game: Game,
-    pub(super) stopwatch: Stopwatch,
+    stopwatch: Stopwatch,
     /// Actions are taken no faster than the guests can be told of them.
     pub(super) intake: Ration,
     /// Whose action was taken last, so that all get their turn.
@@ -128,7 +128,7 @@ impl<W, A, S: TimeSource> Host<W, A, S> {
     /// the guest has sent an action that this game does not know. None of these harms the game, so
     /// you can log them and go on.
     pub fn receive(&mut self, from: PlayerId, packet: &[u8]) -> Result<(), Error> {
-        let now = self.stopwatch.at(self.session.wall_time());
+        let now = self.now();
         let is_own = self.own == Some(from);
         let refusal = Error::NotConnected { guest: from.0, is_own };
         self.members.get_mut(&from).ok_or(refusal)?.receive(packet, self.send_rate, now)
@@ -172,6 +172,10 @@ impl<W, A, S: TimeSource> Host<W, A, S> {
     /// [live](Session::is_live), and join again after a load, a restart or a branch.
     pub fn session_mut(&mut self) -> &mut Session<W, (), Turn<A>, S> {
         &mut self.session
+    }
+
+    pub(super) fn now(&mut self) -> Stamp {
+        self.stopwatch.at(self.session.wall_time())
     }
 
     fn admit(&mut self, guest: PlayerId, player: Option<PlayerId>) {
