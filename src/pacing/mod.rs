@@ -6,4 +6,4 @@ mod work_budget;
 
 pub use smoother::FrameSmoother;
 pub(crate) use smoother::{Pace, REPAY_FRAMES};
-pub(crate) use work_budget::WorkWatch;
+pub(crate) use work_budget::{WORK_BUDGET, WorkWatch};

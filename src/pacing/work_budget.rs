@@ -3,6 +3,8 @@ use core::time::Duration;
 use crate::source::TimeSource;
 use crate::time::saturating_u64;
 
+/// The wall time that a session, a guest or a client gives to one frame's steps.
+pub(crate) const WORK_BUDGET: Duration = Duration::from_millis(25);
 /// The work aimed for between two readings: some 2,000 times the cost of a usual one.
 const READ_EVERY: Duration = Duration::from_micros(64);
 /// Bounds the overrun when very cheap steps suddenly become expensive.

@@ -4,13 +4,13 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::RangeInclusive;
-use core::time::Duration;
 
 use super::file::State;
 use super::packed::Packed;
 use super::{Error, Save};
 use crate::clock::{ClockBuilder, ClockStatus, SimulationClock};
 use crate::input::ControlQueue;
+use crate::pacing::WORK_BUDGET;
 use crate::present::{Presentation, PresentationInstant};
 use crate::replay::SeekProgress;
 use crate::replay::past::{Past, Place};
@@ -20,7 +20,6 @@ use crate::source::{DefaultSource, TimeSource};
 use crate::time::{Moment, SimTime, Tick, TickRate, Ticks, TimeScale};
 
 const DEFAULT_MEMORY: usize = 64_000_000;
-const WORK_BUDGET: Duration = Duration::from_millis(25);
 
 /// One game on one machine: its world, its clock, its input and its past.
 ///

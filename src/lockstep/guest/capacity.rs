@@ -3,8 +3,8 @@
 use core::mem;
 use core::time::Duration;
 
-/// The wall time for steps in one frame.
-pub(super) const WORK_BUDGET: Duration = Duration::from_millis(25);
+use crate::pacing::WORK_BUDGET;
+
 /// In seconds of frames that stepped.
 const HALF_LIFE: f64 = 0.25;
 

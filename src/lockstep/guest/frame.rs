@@ -6,12 +6,12 @@ use core::mem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::capacity::{WORK_BUDGET, Work};
+use super::capacity::Work;
 use super::replica::Replica;
 use super::state::Guest;
 use super::status::{Desync, Phase};
 use crate::lockstep::record::{Record, Shared};
-use crate::pacing::WorkWatch;
+use crate::pacing::{WORK_BUDGET, WorkWatch};
 use crate::present::PresentationInstant;
 use crate::session::file::{self, State, take};
 use crate::session::packed::Packed;

@@ -9,6 +9,7 @@ use super::unhalting::Unhalting;
 use super::{Header, Inputs, Packet, Prediction, Receipt};
 use crate::clock::{ClockBuilder, SimulationClock};
 use crate::input::Control;
+use crate::pacing::WORK_BUDGET;
 use crate::present::{CueReader, History, Interpolate, PresentationInstant};
 use crate::sim::{FixedStepper, InputHandler};
 use crate::source::{DefaultSource, Identity, TimeSource};
@@ -80,10 +81,7 @@ pub struct ClientFrame<W, V> {
 /// A frame can make up a second. They hold whatever rate a header claims.
 fn limits(rate: TickRate) -> ClockBuilder {
     let steps = rate.ticks_in(Duration::from_secs(1)).clamp(Ticks::new(8), Ticks::new(1024));
-    ClockBuilder::new(rate)
-        .max_steps(steps)
-        .max_step_rate(122_880)
-        .work_budget(Duration::from_millis(25))
+    ClockBuilder::new(rate).max_steps(steps).max_step_rate(122_880).work_budget(WORK_BUDGET)
 }
 
 impl<W: Clone, V, B, E, S: TimeSource> Client<W, V, B, E, S> {
